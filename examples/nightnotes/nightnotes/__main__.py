@@ -1,0 +1,3 @@
+from nightnotes.cli import main
+
+raise SystemExit(main())
