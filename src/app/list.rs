@@ -1,0 +1,79 @@
+//! `list`: entries, filtered.
+
+use serde::Serialize;
+
+use super::{Diagnostics, EntrySummary};
+use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status, Supersessions};
+use crate::text::{near, normalize::caseless};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Filter {
+    pub(crate) kind: Option<Kind>,
+    pub(crate) status: Option<Status>,
+    pub(crate) area: Option<String>,
+    pub(crate) owner: Option<String>,
+}
+
+impl Filter {
+    pub(crate) fn admits(&self, entry: EntryRef<'_>, status: Status) -> bool {
+        let owns = |owner: &String| {
+            entry
+                .values(FieldName::Owner)
+                .flat_map(|owners| owners.split([',', ' ']).chain([owners]))
+                .any(|own| same_name(own, owner))
+        };
+        self.kind.is_none_or(|kind| kind == entry.kind)
+            && self.status.is_none_or(|wanted| wanted == status)
+            && self.area.as_ref().is_none_or(|area| entry.area().is_some_and(|own| same_name(own, area)))
+            && self.owner.as_ref().is_none_or(owns)
+    }
+
+    /// A warning for each name that no entry has.
+    pub(crate) fn unknown_names(&self, snapshot: &Snapshot) -> Vec<String> {
+        let warn = |noun: &str, asked: &str, mut known: Vec<&str>| {
+            known.sort_unstable();
+            known.dedup();
+            known.iter().all(|name| !caseless(name).contains(&caseless(asked))).then(|| {
+                let listed =
+                    if known.len() > 20 { near::names(asked, &known).join(", ") } else { known.join(", ") };
+                format!(
+                    "no entry has the {noun} `{asked}`; known: {}",
+                    if listed.is_empty() { "none" } else { &listed }
+                )
+            })
+        };
+        let area = self
+            .area
+            .as_ref()
+            .and_then(|area| warn("area", area, snapshot.entries().filter_map(EntryRef::area).collect()));
+        let owners = || snapshot.entries().flat_map(|entry| entry.entry.values(FieldName::Owner)).collect();
+        area.into_iter().chain(self.owner.as_ref().and_then(|owner| warn("owner", owner, owners()))).collect()
+    }
+}
+
+fn same_name(a: &str, b: &str) -> bool {
+    caseless(a.trim_start_matches('@')) == caseless(b.trim_start_matches('@'))
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ListReport {
+    pub(crate) entries: Vec<EntrySummary>,
+    #[serde(flatten)]
+    pub(crate) diagnostics: Diagnostics,
+}
+
+/// The archive is listed only on request, or for a status that lives there.
+pub(crate) fn list(snapshot: &Snapshot, filter: &Filter, with_archive: bool) -> ListReport {
+    let covers = |role: FileRole| with_archive || filter.status.is_some() || role != FileRole::Archive;
+    let supersessions = Supersessions::of(snapshot);
+    let documents = snapshot.documents().filter(|document| covers(document.role));
+    let entries =
+        documents.flat_map(|document| document.entries()).map(|entry| (entry, supersessions.status(entry)));
+    let entries = entries
+        .filter(|(entry, status)| filter.admits(*entry, *status))
+        .map(|(entry, status)| EntrySummary::new(entry, status));
+    let mut diagnostics =
+        Diagnostics::of_store(snapshot, |document| document.role.holds_entries() && covers(document.role));
+    diagnostics.warnings.extend(filter.unknown_names(snapshot));
+    ListReport { entries: entries.collect(), diagnostics }
+}

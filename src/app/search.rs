@@ -1,0 +1,93 @@
+//! `search`: entries and handbook sections, ranked.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::list::Filter;
+use super::{Diagnostics, EntrySummary};
+use crate::error::{Error, Result};
+use crate::model::{Document, FileRole, Snapshot, Status, Supersessions};
+use crate::search::{self, Query, excerpt};
+use crate::text::Span;
+
+pub(crate) const DEFAULT_LIMIT: usize = 10;
+
+#[derive(Debug, Clone)]
+pub(crate) struct SearchRequest {
+    pub(crate) words: String,
+    /// Adds the inbox, superseded entries and the archive.
+    pub(crate) all: bool,
+    pub(crate) filter: Filter,
+    pub(crate) limit: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Hit {
+    #[serde(flatten)]
+    pub(crate) entry: EntrySummary,
+    pub(crate) score: f32,
+    pub(crate) excerpt: String,
+    /// The matching words, as bytes of the excerpt.
+    #[serde(skip)]
+    pub(crate) highlights: Vec<Span>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SearchReport {
+    pub(crate) query: String,
+    /// Matches in all, of which `entries` are the best.
+    pub(crate) total: usize,
+    pub(crate) entries: Vec<Hit>,
+    #[serde(flatten)]
+    pub(crate) diagnostics: Diagnostics,
+}
+
+pub(crate) fn search(snapshot: &Snapshot, request: &SearchRequest) -> Result<SearchReport> {
+    let query = Query::new(&request.words, &[]);
+    if query.is_empty() {
+        return Err(
+            Error::invalid("the search holds no word").hint("for example: custodian search retry timeout")
+        );
+    }
+    let all = request.all
+        || request.filter.status.is_some()
+        || request.filter.kind == Some(crate::model::Kind::Candidate);
+    let covers = |document: &Document| match document.role {
+        FileRole::Brief | FileRole::Handbook => true,
+        FileRole::Archive | FileRole::Changelog => all,
+        role => role.holds_entries(),
+    };
+    let supersessions = Supersessions::of(snapshot);
+    let units = snapshot
+        .documents()
+        .filter(|document| covers(document))
+        .flat_map(|document| document.entries().chain(document.sections()));
+    let units: Vec<_> = units.filter(|unit| all || supersessions.status(*unit) == Status::Active).collect();
+
+    let scored = units.iter().zip(search::score(&query, &units));
+    let mut found: Vec<_> = scored
+        .filter(|(unit, score)| {
+            score.value > 0.0 && request.filter.admits(**unit, supersessions.status(**unit))
+        })
+        .collect();
+    found.sort_by_cached_key(|(unit, score)| (Reverse(score.value.to_bits()), Reverse(unit.date)));
+    let hits = found.iter().take(request.limit).map(|(unit, score)| {
+        let excerpt = excerpt::of(**unit, &query);
+        let entry = EntrySummary::new(**unit, supersessions.status(**unit));
+        Hit {
+            entry,
+            score: (score.value * 100.0).round() / 100.0,
+            highlights: excerpt::highlights(&excerpt, &query),
+            excerpt,
+        }
+    });
+    let mut diagnostics = Diagnostics::of_store(snapshot, covers);
+    diagnostics.warnings.extend(request.filter.unknown_names(snapshot));
+    Ok(SearchReport {
+        query: request.words.clone(),
+        total: found.len(),
+        entries: hits.collect(),
+        diagnostics,
+    })
+}

@@ -1,0 +1,167 @@
+//! `show`: one entry, section or file, whole.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Diagnostics, EntrySummary};
+use crate::error::{Error, Result};
+use crate::model::body::{self, Body};
+use crate::model::links::{Link, Relation, Resolver, Target};
+use crate::model::{Document, EntryRef, FileRole, Kind, Shape, Snapshot, Status, Supersessions};
+use crate::text::{near, normalize, paths, slice};
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ShowReport {
+    #[serde(flatten)]
+    pub(crate) entry: EntrySummary,
+    /// As the file has it, with all fields.
+    pub(crate) text: String,
+    /// What it says and why, as they were typed.
+    pub(crate) statement: Option<String>,
+    pub(crate) reason: Option<String>,
+    /// The headings above it, outermost first.
+    pub(crate) groups: Vec<String>,
+    pub(crate) fields: BTreeMap<&'static str, Vec<String>>,
+    pub(crate) links: Vec<Reference>,
+    pub(crate) backlinks: Vec<Reference>,
+    #[serde(flatten)]
+    pub(crate) diagnostics: Diagnostics,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Reference {
+    pub(crate) relation: Relation,
+    /// The other entry, if the reference leads to one.
+    pub(crate) id: Option<String>,
+    /// Its title, or else the reference as written.
+    pub(crate) title: String,
+    pub(crate) file: Option<String>,
+    pub(crate) is_missing: bool,
+}
+
+impl Reference {
+    fn to_entry(relation: Relation, entry: EntryRef<'_>) -> Self {
+        Self {
+            relation,
+            id: Some(entry.id().to_owned()),
+            title: entry.title(),
+            file: Some(entry.document.file.clone()),
+            is_missing: false,
+        }
+    }
+
+    fn of(link: Link<'_>) -> Self {
+        let is_missing = link.target == Target::Missing;
+        match link.target {
+            Target::Entry(entry) => Self::to_entry(link.relation, entry),
+            Target::File(file) => {
+                Self { relation: link.relation, id: None, title: link.written, file: Some(file), is_missing }
+            }
+            Target::Url | Target::Missing => {
+                Self { relation: link.relation, id: None, title: link.written, file: None, is_missing }
+            }
+        }
+    }
+}
+
+/// `name` is an id, a file of the store, or `file#heading`.
+pub(crate) fn show(snapshot: &Snapshot, name: &str) -> Result<ShowReport> {
+    let name = normalize::canonical(name);
+    let (file, anchor) = name.split_once('#').unwrap_or((&name, ""));
+    let Some(document) = document_named(snapshot, file) else {
+        if file.contains(['/', '\\']) || file.ends_with(".md") {
+            let names = near::names(file, snapshot.documents().map(|document| &document.name));
+            return Err(Error::invalid(format!("the store has no file `{file}`"))
+                .suggest(&names)
+                .hint("`custodian status` lists its files"));
+        }
+        return Ok(show_entry(snapshot, snapshot.find(&name)?));
+    };
+    document.require_sound()?;
+    if anchor.is_empty() {
+        return Ok(document
+            .whole()
+            .map_or_else(|| show_entry_file(snapshot, document), |whole| show_entry(snapshot, whole)));
+    }
+    let wanted = normalize::slug(anchor);
+    let units = || document.sections().chain(document.entries());
+    let unit = units()
+        .find(|unit| {
+            unit.id().rsplit('#').next() == Some(&wanted) || normalize::slug(&unit.title()) == wanted
+        })
+        .ok_or_else(|| {
+            let ids = near::names(&format!("{}#{wanted}", document.name), units().map(EntryRef::id));
+            Error::invalid(format!("there is no section `{anchor}`")).in_file(&document.file).suggest(&ids)
+        })?;
+    Ok(show_entry(snapshot, unit))
+}
+
+fn document_named<'a>(snapshot: &'a Snapshot, name: &str) -> Option<&'a Document> {
+    let name = paths::relative(name)?;
+    let name = name.strip_prefix(&snapshot.file("")).unwrap_or(&name);
+    let spellings =
+        [name.to_owned(), format!("{name}.md"), format!("handbook/{name}"), format!("handbook/{name}.md")];
+    spellings.iter().find_map(|spelling| snapshot.document(spelling))
+}
+
+fn show_entry(snapshot: &Snapshot, entry: EntryRef<'_>) -> ShowReport {
+    let resolver = Resolver::new(snapshot);
+    let parts = (entry.shape != Shape::Prose).then(|| Body::of(entry));
+    let mut fields: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    for field in &entry.fields {
+        fields.entry(field.name.as_str()).or_default().extend(field.values.iter().cloned());
+    }
+    let mut groups: Vec<String> = entry
+        .groups()
+        .map(|(_, group)| normalize::one_line(slice(&entry.document.text, &group.title)))
+        .collect();
+    groups.reverse();
+    ShowReport {
+        entry: EntrySummary::new(entry, Supersessions::of(snapshot).status(entry)),
+        text: body::full_text(entry),
+        reason: parts.as_ref().and_then(|parts| parts.reason.clone()),
+        statement: parts.map(|parts| parts.statement),
+        groups,
+        fields,
+        links: resolver.links(entry).into_iter().map(Reference::of).collect(),
+        backlinks: resolver
+            .backlinks(entry)
+            .into_iter()
+            .map(|(relation, source)| Reference::to_entry(relation, source))
+            .collect(),
+        diagnostics: Diagnostics { warnings: entry.document.warnings().collect(), errors: Vec::new() },
+    }
+}
+
+fn show_entry_file(snapshot: &Snapshot, document: &Document) -> ShowReport {
+    let resolver = Resolver::new(snapshot);
+    let title =
+        document.title().map_or(document.name.as_str(), |title| slice(&document.text, &title.content));
+    let status = if document.role == FileRole::Archive { Status::Archived } else { Status::Active };
+    let here = Target::File(document.file.clone());
+    ShowReport {
+        entry: EntrySummary {
+            id: document.name.clone(),
+            kind: Kind::Note,
+            file: document.file.clone(),
+            line: 1,
+            title: normalize::one_line(title),
+            status,
+            date: None,
+        },
+        text: normalize::canonical(&document.text).trim_start_matches('\u{feff}').trim_end().to_owned(),
+        statement: None,
+        reason: None,
+        groups: Vec::new(),
+        fields: BTreeMap::new(),
+        links: document.entries().flat_map(|entry| resolver.links(entry)).map(Reference::of).collect(),
+        backlinks: snapshot
+            .entries()
+            .chain(snapshot.chapters())
+            .filter(|source| resolver.links(*source).iter().any(|link| link.target == here))
+            .map(|source| Reference::to_entry(Relation::Mentions, source))
+            .collect(),
+        diagnostics: Diagnostics { warnings: document.warnings().collect(), errors: Vec::new() },
+    }
+}

@@ -1,0 +1,1 @@
+//! Rules that validate a store.

@@ -1,0 +1,101 @@
+//! The command line: parses arguments, calls `app`, and prints.
+
+mod output;
+mod reading;
+mod reviewing;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::app::{App, Context, clock::Clock};
+use crate::error::{Error, Result};
+use crate::store::Location;
+use output::{Format, Output};
+
+/// Gets the right project memory to a coding agent, keeps it safe to change, and holds code to it
+#[derive(Debug, Parser)]
+#[command(name = "custodian", version, args_override_self = true, arg_required_else_help = true)]
+#[command(after_help = "Example:\n  custodian read --task implementation --query \"retry failed payments\"")]
+struct Cli {
+    #[command(flatten)]
+    common: Common,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Clone, Args)]
+#[command(next_help_heading = "Every command")]
+struct Common {
+    /// The project's folder [default: the nearest one that holds a store]
+    #[arg(long, global = true, value_name = "DIR")]
+    project_root: Option<PathBuf>,
+    /// The store's folder, under docs/ [default: docs/memory]
+    #[arg(long, global = true, value_name = "DIR")]
+    memory_dir: Option<String>,
+    /// How to print the result
+    #[arg(long, global = true, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Reading(reading::Command),
+    #[command(flatten)]
+    Reviewing(reviewing::Command),
+}
+
+impl Common {
+    fn context(&self) -> Result<Context> {
+        let working_dir = std::env::current_dir()
+            .map_err(|error| Error::io(format!("the working directory cannot be read: {error}")))?;
+        let location = Location {
+            working_dir,
+            project_root: self.project_root.clone(),
+            memory_dir: self.memory_dir.clone(),
+        };
+        Ok(Context { location, clock: Clock::from_environment()? })
+    }
+
+    fn app(&self) -> Result<App> {
+        App::new(&self.context()?)
+    }
+
+    fn output(&self) -> Output {
+        Output::new(self.format)
+    }
+}
+
+pub(crate) fn run() -> ExitCode {
+    let Cli { common, command } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return usage_error(&error),
+    };
+    let outcome = match command {
+        Command::Reviewing(command) => command.run(&common),
+        _ if !matches!(common.format, Format::Text | Format::Json) => {
+            Err(Error::invalid("this command prints text or JSON only")
+                .hint("pass --format text or --format json"))
+        }
+        Command::Reading(command) => command.run(&common),
+    };
+    outcome.unwrap_or_else(|error| common.output().fail(&error))
+}
+
+fn usage_error(error: &clap::Error) -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let wants_json = arguments.iter().any(|word| word == "--format=json")
+        || arguments.windows(2).any(|pair| pair == ["--format", "json"]);
+    if wants_json && error.use_stderr() {
+        let text = error.to_string();
+        let (message, usage) = text.split_once("\n\n").unwrap_or((&text, ""));
+        let hints = usage.lines().map(str::trim).filter(|line| !line.is_empty());
+        return Output::new(Format::Json)
+            .fail(&hints.fold(Error::invalid(message.trim_start_matches("error: ")), Error::hint));
+    }
+    // With both streams closed there is nobody left to tell.
+    let _ = error.print();
+    ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+}

@@ -1,0 +1,99 @@
+//! Runs `git`. Paths come back relative to the project root, which may lie below the work tree's top.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::error::{Error, Result};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Git<'a> {
+    root: &'a Path,
+}
+
+impl<'a> Git<'a> {
+    /// Fails, saying that `purpose` needs git, unless `root` lies in a work tree.
+    pub(crate) fn open(root: &'a Path, purpose: &str) -> Result<Self> {
+        let git = Self { root };
+        match git.run(&["rev-parse", "--is-inside-work-tree"]) {
+            Ok(_) => Ok(git),
+            Err(error) => {
+                Err(Error::refused(format!("{purpose} needs git and a repository: {}", error.message))
+                    .hint("install git, and run `git init` if this is no repository"))
+            }
+        }
+    }
+
+    pub(crate) fn command(self) -> Command {
+        let mut command = Command::new("git");
+        command.current_dir(self.root).arg("--no-optional-locks").stdin(Stdio::null());
+        command
+    }
+
+    /// What git printed, or its complaint.
+    pub(crate) fn run(self, arguments: &[&str]) -> Result<Vec<u8>> {
+        let output = self
+            .command()
+            .args(arguments)
+            .output()
+            .map_err(|error| Error::io(format!("git cannot be run: {error}")))?;
+        if output.status.success() {
+            Ok(output.stdout)
+        } else {
+            Err(Error::io(String::from_utf8_lossy(&output.stderr).trim()))
+        }
+    }
+
+    pub(crate) fn line(self, arguments: &[&str]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.run(arguments)?).trim().to_owned())
+    }
+
+    /// The output of a command that was given `-z`.
+    pub(crate) fn names(self, arguments: &[&str]) -> Result<Vec<String>> {
+        let output = self.run(arguments)?;
+        Ok(String::from_utf8_lossy(&output).split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    pub(crate) fn commit(self, revision: &str) -> Result<String> {
+        self.line(&[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ])
+        .map_err(|_| self.with_fetch_hint(Error::invalid(format!("git knows no revision `{revision}`"))))
+    }
+
+    /// The last commit that `revision` and `HEAD` share.
+    pub(crate) fn merge_base(self, revision: &str) -> Result<String> {
+        self.line(&["merge-base", &self.commit(revision)?, "HEAD"]).map_err(|_| {
+            self.with_fetch_hint(Error::invalid(format!(
+                "`{revision}` and HEAD share no commit in this clone"
+            )))
+        })
+    }
+
+    fn with_fetch_hint(self, error: Error) -> Error {
+        if self.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true") {
+            error.hint("this clone is shallow: run `git fetch --unshallow origin BRANCH`, or set `fetch-depth: 0` on actions/checkout")
+        } else {
+            error.hint("check the name, or run `git fetch`")
+        }
+    }
+
+    /// Files that differ from the merge base with `revision`, staged or not, and untracked ones.
+    pub(crate) fn changed_paths(self, revision: &str) -> Result<Vec<String>> {
+        let mut paths = match self.merge_base(revision) {
+            Ok(base) => {
+                self.names(&["diff", "--name-only", "--no-renames", "--relative", "-z", &base, "--"])?
+            }
+            // Before the first commit, everything is a change.
+            Err(_) if revision == "HEAD" => self.names(&["ls-files", "-z"])?,
+            Err(error) => return Err(error),
+        };
+        paths.extend(self.names(&["ls-files", "--others", "--exclude-standard", "-z"])?);
+        paths.sort();
+        paths.dedup();
+        Ok(paths)
+    }
+}

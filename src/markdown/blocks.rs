@@ -1,0 +1,174 @@
+//! Turns pulldown-cmark's events into a flat list of blocks.
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
+use super::{DIALECT, front_matter};
+use crate::limits::NESTING;
+use crate::text::{Span, lines, slice, trimmed};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BlockKind {
+    Heading(u8),
+    Paragraph,
+    Item,
+    Fence,
+    IndentedCode,
+    Comment,
+    Html,
+    Quote,
+    Table,
+    Rule,
+}
+
+/// A top-level block, or an item, fence or comment nested in an item. Blocks come in file order,
+/// each item before those nested in it.
+#[derive(Debug, Clone)]
+pub(crate) struct Block {
+    pub(crate) kind: BlockKind,
+    /// How many list items it lies in.
+    pub(crate) depth: u8,
+    /// Whole lines, without blank lines at the end.
+    pub(crate) span: Span,
+    /// A heading's text, an item without its marker, or a fence from its opening ticks.
+    pub(crate) content: Span,
+}
+
+impl Block {
+    pub(crate) fn heading_level(&self) -> Option<u8> {
+        match self.kind {
+            BlockKind::Heading(level) => Some(level),
+            _ => None,
+        }
+    }
+
+    /// A fence's run of ticks or tildes, and the tag after it.
+    pub(crate) fn fence_opening<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
+        let line = slice(text, &self.content).lines().next().filter(|_| self.kind == BlockKind::Fence)?;
+        let tag = line.trim_start_matches(line.chars().next()?);
+        Some((line.strip_suffix(tag)?, tag.trim()))
+    }
+
+    /// The lines between a fence's delimiters; `None` if it is never closed.
+    pub(crate) fn fenced_lines(&self, text: &str) -> Option<Span> {
+        let (ticks, _) = self.fence_opening(text)?;
+        let inner =
+            lines::end_of(text, self.content.start)..lines::start_of(text, self.span.end.saturating_sub(1));
+        let last = slice(text, &(inner.end..self.span.end)).trim();
+        let closes = last.starts_with(ticks) && last.chars().all(|character| ticks.contains(character));
+        (closes && inner.start <= inner.end).then_some(inner)
+    }
+
+    /// A table's rows below its header, each as the line's start and its cells.
+    pub(crate) fn table_rows<'a>(&self, text: &'a str) -> Vec<(usize, Vec<&'a str>)> {
+        let source = slice(text, &self.span);
+        let mut rows: Vec<(usize, Vec<&str>)> = Vec::new();
+        for (event, span) in Parser::new_ext(source, DIALECT).into_offset_iter() {
+            match (event, rows.last_mut()) {
+                (Event::Start(Tag::TableRow), _) => rows.push((self.span.start + span.start, Vec::new())),
+                (Event::Start(Tag::TableCell), Some((_, cells))) => cells.push(slice(source, &span).trim()),
+                _ => {}
+            }
+        }
+        rows
+    }
+}
+
+/// Nesting passes the limit at this offset.
+#[derive(Debug)]
+pub(crate) struct TooDeep(pub(crate) usize);
+
+pub(crate) fn parse(text: &str) -> Result<Vec<Block>, TooDeep> {
+    let base = front_matter::body_start(text);
+    let mut blocks = Vec::new();
+    let (mut items, mut quotes) = (0_u8, 0_u8);
+    for (event, span) in Parser::new_ext(slice(text, &(base..text.len())), DIALECT).into_offset_iter() {
+        let (depth, quoted) = (items, quotes > 0);
+        let span = base + span.start..base + span.end;
+        let kind = match event {
+            Event::Start(Tag::Item) => {
+                items += 1;
+                BlockKind::Item
+            }
+            Event::Start(Tag::BlockQuote(_)) => {
+                quotes += 1;
+                BlockKind::Quote
+            }
+            Event::End(TagEnd::Item) => {
+                items = items.saturating_sub(1);
+                continue;
+            }
+            Event::End(TagEnd::BlockQuote(_)) => {
+                quotes = quotes.saturating_sub(1);
+                continue;
+            }
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => BlockKind::Fence,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => BlockKind::IndentedCode,
+            Event::Start(Tag::HtmlBlock) => html_kind(slice(text, &span)),
+            _ if depth > 0 => continue,
+            Event::Start(Tag::Heading { level, .. }) => BlockKind::Heading(level as u8),
+            Event::Start(Tag::Paragraph) => BlockKind::Paragraph,
+            Event::Start(Tag::Table(_)) => BlockKind::Table,
+            Event::Rule => BlockKind::Rule,
+            _ => continue,
+        };
+        if usize::from(items) + usize::from(quotes) > NESTING {
+            return Err(TooDeep(span.start));
+        }
+        if !quoted {
+            push(&mut blocks, text, kind, depth, &span);
+        }
+    }
+    Ok(blocks)
+}
+
+fn html_kind(source: &str) -> BlockKind {
+    let only_comment = source
+        .trim()
+        .strip_prefix("<!--")
+        .is_some_and(|rest| rest.split_once("-->").is_none_or(|(_, after)| after.is_empty()));
+    if only_comment { BlockKind::Comment } else { BlockKind::Html }
+}
+
+fn push(blocks: &mut Vec<Block>, text: &str, kind: BlockKind, depth: u8, span: &Span) {
+    let filled = trimmed(text, span);
+    let span = lines::whole(text, if filled.is_empty() { span } else { &filled });
+    match kind {
+        BlockKind::Heading(_) => push_heading(blocks, text, kind, span),
+        BlockKind::Item => blocks.push(Block { kind, depth, span, content: item_content(text, &filled) }),
+        _ => blocks.push(Block { kind, depth, span, content: filled }),
+    }
+}
+
+fn item_content(text: &str, item: &Span) -> Span {
+    let digits = slice(text, item).bytes().take_while(u8::is_ascii_digit).count();
+    trimmed(text, &((item.start + digits + 1).min(item.end)..item.end))
+}
+
+fn push_heading(blocks: &mut Vec<Block>, text: &str, kind: BlockKind, span: Span) {
+    let last_line = lines::start_of(text, span.end.saturating_sub(1));
+    if last_line <= span.start {
+        let content = atx_content(text, &span);
+        return blocks.push(Block { kind, depth: 0, span, content });
+    }
+    let above = span.start..last_line;
+    let content = trimmed(text, &above);
+    let underline = last_line..span.end;
+    // People put `---` right under a paragraph to separate entries, not to make it a title.
+    let words = slice(text, &content);
+    if slice(text, &underline).contains('-') && (words.contains('\n') || words.ends_with('.')) {
+        blocks.push(Block { kind: BlockKind::Paragraph, depth: 0, span: above, content });
+        blocks.push(Block { kind: BlockKind::Rule, depth: 0, span: underline.clone(), content: underline });
+    } else {
+        blocks.push(Block { kind, depth: 0, span, content });
+    }
+}
+
+/// Closing hashes count only after a space, so `C#` keeps its own.
+fn atx_content(text: &str, line: &Span) -> Span {
+    let line = trimmed(text, line);
+    let after_hashes = slice(text, &line).trim_start_matches('#');
+    let unclosed = after_hashes.trim_end_matches('#');
+    let inner = if unclosed.ends_with([' ', '\t']) { unclosed } else { after_hashes };
+    let start = line.end - after_hashes.len();
+    trimmed(text, &(start..start + inner.len()))
+}

@@ -1,0 +1,38 @@
+//! Places where a file does not say what its author thinks it says.
+
+use memchr::memmem;
+
+use super::{Block, BlockKind};
+use crate::text::{lines, slice};
+
+/// Where the first unresolved conflict marker stands. One in an unindented fence is an example.
+pub(crate) fn conflict_marker(text: &str, blocks: &[Block]) -> Option<usize> {
+    let is_example = |at: usize| {
+        let block = blocks.get(blocks.partition_point(|block| block.span.start <= at).wrapping_sub(1));
+        block.is_some_and(|block| {
+            block.content.start == block.span.start
+                && block.fenced_lines(text).is_some_and(|inner| inner.contains(&at))
+        })
+    };
+    let first = |marker: &str, character: char| {
+        memmem::find_iter(text.as_bytes(), marker).find(|&at| {
+            let starts_line =
+                at == lines::bom_length(text) || text.as_bytes().get(at.wrapping_sub(1)) == Some(&b'\n');
+            starts_line && {
+                let label = slice(text, &(at..text.len())).trim_start_matches(character);
+                (label.is_empty() || label.starts_with([' ', '\r', '\n'])) && !is_example(at)
+            }
+        })
+    };
+    first("<<<<<<<", '<').or_else(|| first(">>>>>>>", '>'))
+}
+
+/// A fence or comment that runs to the end of the file and hides all after it: where, and which.
+pub(crate) fn unclosed_block(text: &str, blocks: &[Block]) -> Option<(usize, &'static str)> {
+    let last = blocks.last().filter(|block| block.depth == 0)?;
+    match last.kind {
+        BlockKind::Fence if last.fenced_lines(text).is_none() => Some((last.span.start, "code fence")),
+        BlockKind::Comment if !slice(text, &last.span).contains("-->") => Some((last.span.start, "comment")),
+        _ => None,
+    }
+}

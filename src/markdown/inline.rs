@@ -1,0 +1,117 @@
+//! What stands within a line: links, code spans and labels.
+
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+
+use super::DIALECT;
+use crate::text::Span;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Link {
+    pub(crate) target: String,
+    /// Written as `[[target]]`.
+    pub(crate) is_wiki: bool,
+    pub(crate) span: Span,
+}
+
+/// The links and images of `source`, outside code.
+pub(crate) fn links(source: &str) -> Vec<Link> {
+    if !source.contains('[') {
+        return Vec::new();
+    }
+    let events = Parser::new_ext(source, DIALECT | Options::ENABLE_WIKILINKS).into_offset_iter();
+    events
+        .filter_map(|(event, span)| match event {
+            Event::Start(Tag::Link { link_type: LinkType::Email, .. }) => None,
+            Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
+                let is_wiki = matches!(link_type, LinkType::WikiLink { .. });
+                Some(Link { target: dest_url.into_string(), is_wiki, span })
+            }
+            _ => None,
+        })
+        .collect()
+}
+
+/// The contents of the code spans in one line.
+pub(crate) fn code_spans(line: &str) -> Vec<String> {
+    if !line.contains('`') {
+        return Vec::new();
+    }
+    // The prefix keeps a leading run of ticks from opening a fence.
+    Parser::new(&format!("x {line}"))
+        .filter_map(|event| match event {
+            Event::Code(code) => Some(code.into_string()),
+            _ => None,
+        })
+        .collect()
+}
+
+/// The values that a line lists: its code spans, or else its parts between commas.
+pub(crate) fn listed_values(line: &str) -> Vec<String> {
+    let spans = code_spans(line);
+    if !spans.is_empty() {
+        return spans;
+    }
+    let line = line.trim();
+    let line = line
+        .strip_prefix('[')
+        .and_then(|inner| inner.strip_suffix(']'))
+        .filter(|inner| !inner.contains('['))
+        .unwrap_or(line);
+    let mut braces = 0_usize;
+    let parts = line.split(|character| {
+        match character {
+            '{' => braces += 1,
+            '}' => braces = braces.saturating_sub(1),
+            _ => {}
+        }
+        braces == 0 && matches!(character, ',' | ';' | '，' | '、')
+    });
+    parts
+        .map(|part| part.trim().trim_matches(['"', '\'', '“', '”']).to_owned())
+        .filter(|part| !part.is_empty())
+        .collect()
+}
+
+/// Splits `Name: value`, `**Name**: value` or `**Name:** value`.
+pub(crate) fn labelled(line: &str) -> Option<(&str, &str)> {
+    const LONGEST_NAME: usize = 24;
+    let plain = line.trim_start_matches(['*', '_']);
+    let emphasis = line.len() - plain.len();
+    let is_name = |byte: &u8| byte.is_ascii_alphabetic() || matches!(byte, b'-' | b' ' | b'_');
+    let (name, rest) =
+        plain.split_at_checked(plain.bytes().take(LONGEST_NAME).take_while(is_name).count())?;
+    let closed = rest.trim_start_matches('*');
+    let value = closed.trim_start_matches([' ', '\u{a0}']).strip_prefix([':', '：'])?;
+    let is_open = emphasis > 0 && closed.len() == rest.len() && !name.trim_end().ends_with('_');
+    let value = match line.get(..emphasis).filter(|_| is_open) {
+        Some(mark) => value.strip_prefix(mark).or_else(|| value.strip_suffix(mark))?,
+        None => value,
+    };
+    Some((name.trim_end_matches([' ', '_']), value.trim())).filter(|(name, _)| !name.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{labelled, listed_values};
+
+    #[test]
+    fn labels_may_be_bold() {
+        for line in [
+            "Reason: why",
+            "**Reason**: why",
+            "**Reason:** why",
+            "__Reason__ : why",
+            "**Reason: why**",
+            "Reason：why",
+        ] {
+            assert_eq!(labelled(line), Some(("Reason", "why")), "{line}");
+        }
+        assert_eq!(labelled("Paths: **/*.py"), Some(("Paths", "**/*.py")));
+    }
+
+    #[test]
+    fn commas_inside_braces_do_not_split() {
+        assert_eq!(listed_values("*.{a,b}, c"), ["*.{a,b}", "c"]);
+        assert_eq!(listed_values("`a, b` and `c`"), ["a, b", "c"]);
+    }
+}

@@ -1,0 +1,18 @@
+//! The one Markdown parser. Nothing else looks for headings, list items, fences or markers.
+//!
+//! It yields blocks with byte spans into the untouched text, so that an edit can splice bytes and
+//! leave the rest of a file identical.
+
+mod blocks;
+pub(crate) mod front_matter;
+pub(crate) mod hazards;
+pub(crate) mod inline;
+mod prose;
+
+pub(crate) use blocks::{Block, BlockKind, parse};
+pub(crate) use prose::{ProseLine, prose_lines};
+
+use pulldown_cmark::Options;
+
+/// The dialect that every reader of memory shares.
+pub(crate) const DIALECT: Options = Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH);

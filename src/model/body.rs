@@ -1,0 +1,254 @@
+//! An entry's words: as an agent reads them, and divided into statement and reason.
+
+use super::fields::{Field, FieldName, Label};
+use super::{EntryRef, FileRole, Group, Shape, placeholder::is_placeholder};
+use crate::markdown::{Block, BlockKind, inline, prose_lines};
+use crate::text::{Span, dates::Date, lines, normalize, slice, trimmed};
+
+/// Tags a fence that holds text which would otherwise be read as structure.
+pub(crate) const VERBATIM_TAG: &str = "verbatim";
+const WRAPPER_TAGS: [&str; 2] = [VERBATIM_TAG, "memory-custodian-body-v1"];
+/// What `confirm` puts between an evidence path and its content hash.
+pub(crate) const EVIDENCE_HASH_MARK: &str = "@sha256:";
+
+/// A span of the file, and what is shown in its place.
+type Substitute = (Span, String);
+
+/// The text without fields or markers, on one line: what ids and comparisons rest on.
+pub(crate) fn wording(entry: EntryRef<'_>) -> String {
+    let text = entry.document.text.as_str();
+    let mut cuts: Vec<Substitute> =
+        entry.fields.iter().map(|field| (field.span.clone(), " ".to_owned())).collect();
+    for block in entry.blocks() {
+        if matches!(block.kind, BlockKind::Heading(_) | BlockKind::Item) {
+            cuts.push((block.span.start..block.content.start, " ".to_owned()));
+        }
+        if block.heading_level().is_some() {
+            cuts.push((block.content.end..block.span.end, " ".to_owned()));
+        }
+    }
+    normalize::one_line(&substituted(text, &entry.span, cuts))
+}
+
+/// The whole entry with all of its fields, for people.
+pub(crate) fn full_text(entry: EntryRef<'_>) -> String {
+    let text = entry.document.text.as_str();
+    let cuts =
+        entry.blocks().iter().filter_map(|block| Some((wrapper_span(block), unwrapped(text, block)? + "\n")));
+    finished(&substituted(text, &entry.span, cuts.collect()))
+}
+
+/// The entry as a pack prints it: word for word, less comments and bookkeeping.
+pub(crate) fn pack_text(entry: EntryRef<'_>, today: Date) -> String {
+    let text = entry.document.text.as_str();
+    let mut cuts: Vec<Substitute> =
+        entry.fields.iter().filter_map(|field| shown_field(text, field)).collect();
+    for block in entry.blocks() {
+        if let Some(inner) = unwrapped(text, block) {
+            cuts.push((wrapper_span(block), without_structure(&inner) + "\n"));
+        } else if block.kind == BlockKind::Comment || is_brief_frame(entry, block) {
+            cuts.push((block.content.start..block.content.end, String::new()));
+            cuts.extend(block.heading_level().map(|_| (block.span.clone(), String::new())));
+        } else if let Some(level) = block.heading_level() {
+            cuts.push((block.span.clone(), heading_line(text, level, &block.content) + "\n"));
+        }
+    }
+    let mut shown = finished(&substituted(text, &entry.span, cuts));
+    if let Some(date) = entry.due_since(today) {
+        let bullet = if entry.shape == Shape::Item { "  - " } else { "" };
+        shown.push_str(&format!("\n{bullet}Review due since {date}."));
+    }
+    normalize::inert(&shown).into_owned()
+}
+
+/// A group's heading and lead-in, as a pack prints them.
+pub(crate) fn group_text(text: &str, group: &Group) -> String {
+    let lead_in = group.lead_in.iter().map(|block| finished(slice(text, block)));
+    let blocks: Vec<String> =
+        std::iter::once(heading_line(text, group.level, &group.title)).chain(lead_in).collect();
+    normalize::inert(&blocks.join("\n\n")).into_owned()
+}
+
+fn heading_line(text: &str, level: u8, content: &Span) -> String {
+    format!("{} {}", "#".repeat(level.into()), normalize::one_line(slice(text, content)))
+}
+
+/// A title that only says "brief", or a placeholder, repeats what the pack's frame says.
+fn is_brief_frame(entry: EntryRef<'_>, block: &Block) -> bool {
+    let words = slice(&entry.document.text, &block.content);
+    entry.document.role == FileRole::Brief
+        && match block.kind {
+            BlockKind::Heading(1) => ["brief", "project-brief"].contains(&normalize::slug(words).as_str()),
+            BlockKind::Paragraph => is_placeholder(words),
+            _ => false,
+        }
+}
+
+fn shown_field(text: &str, field: &Field) -> Option<Substitute> {
+    if !field.is_shown() && field.fault().is_none() {
+        return Some((field.span.clone(), String::new()));
+    }
+    let written = slice(text, &field.span);
+    let mut pieces = written.split(EVIDENCE_HASH_MARK);
+    let first =
+        pieces.next().filter(|first| field.name == FieldName::Evidence && first.len() < written.len())?;
+    let rest = pieces.map(|piece| piece.trim_start_matches(|digit: char| digit.is_ascii_hexdigit()));
+    Some((field.span.clone(), std::iter::once(first).chain(rest).collect()))
+}
+
+/// A wrapper may start on its item's line, whose marker stays.
+fn wrapper_span(block: &Block) -> Span {
+    if block.depth == 0 { block.span.clone() } else { block.content.start..block.span.end }
+}
+
+/// The text inside a wrapping fence.
+fn unwrapped(text: &str, block: &Block) -> Option<String> {
+    block.fence_opening(text).filter(|(_, tag)| WRAPPER_TAGS.contains(tag))?;
+    let inner = dedented(slice(text, &block.fenced_lines(text)?), block.content.start - block.span.start);
+    Some(inner.trim_end_matches(['\r', '\n']).to_owned())
+}
+
+/// Indents unwrapped text that could pass for a heading of the pack, or swallow what follows.
+fn without_structure(inner: &str) -> String {
+    let is_structure = |line: &str| line.trim_start().starts_with(['#', '`', '~', '<', '=', '-']);
+    if inner.lines().any(is_structure) {
+        format!("    {}", inner.replace('\n', "\n    "))
+    } else {
+        inner.to_owned()
+    }
+}
+
+fn dedented(lines: &str, width: usize) -> String {
+    let strip = |line: &'_ str| {
+        let spaces = line.bytes().take(width).take_while(|byte| *byte == b' ').count();
+        line.get(spaces..).unwrap_or(line).to_owned()
+    };
+    lines.split_inclusive('\n').map(strip).collect()
+}
+
+/// `span` of `text` with the cuts made. A cut that overlaps an earlier one is dropped.
+fn substituted(text: &str, span: &Span, mut cuts: Vec<Substitute>) -> String {
+    cuts.sort_by_key(|(cut, _)| (cut.start, std::cmp::Reverse(cut.end)));
+    let mut result = String::with_capacity(span.len());
+    let mut at = span.start;
+    for (cut, replacement) in cuts {
+        if cut.start >= at && cut.start < span.end {
+            result.push_str(slice(text, &(at..cut.start)));
+            result.push_str(&replacement);
+            at = cut.end.min(span.end);
+            // Cutting a whole paragraph would leave two blank lines.
+            let is_after_blank = result.ends_with("\n\n") || result.ends_with("\n\r\n");
+            if replacement.is_empty() && is_after_blank {
+                let rest = slice(text, &(at..span.end));
+                at += rest.len() - rest.trim_start_matches(['\r', '\n']).len();
+            }
+        }
+    }
+    result + slice(text, &(at..span.end))
+}
+
+fn finished(text: &str) -> String {
+    normalize::canonical(text).trim_start_matches('\n').trim_end().to_owned()
+}
+
+/// What an entry says and why, as they were typed, and where they stand.
+#[derive(Debug, Default)]
+pub(crate) struct Body {
+    pub(crate) statement: String,
+    pub(crate) reason: Option<String>,
+    /// `None` if the title is all that the entry says.
+    pub(crate) statement_part: Option<Part>,
+    pub(crate) reason_part: Option<Part>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Part {
+    /// From the label's line to the end of the text's last line.
+    pub(crate) span: Span,
+    /// The text alone.
+    pub(crate) text: Span,
+}
+
+impl Body {
+    pub(crate) fn of(entry: EntryRef<'_>) -> Self {
+        let parts = parts(entry);
+        let find = |is_wanted: fn(Option<Label>) -> bool| {
+            parts
+                .iter()
+                .find(|(label, part)| is_wanted(*label) && !part.text.is_empty())
+                .map(|(_, part)| part.clone())
+        };
+        let statement_part = match entry.shape {
+            Shape::Heading(_) => find(|label| matches!(label, Some(Label::Statement(_))))
+                .or_else(|| find(|label| label.is_none())),
+            _ => find(|label| label.is_none()),
+        };
+        let reason_part = find(|label| label == Some(Label::Reason));
+        let title = || normalize::one_line(slice(&entry.document.text, &entry.title));
+        Self {
+            statement: statement_part.as_ref().map_or_else(title, |part| typed(entry, &part.text)),
+            reason: reason_part.as_ref().map(|part| typed(entry, &part.text)),
+            statement_part,
+            reason_part,
+        }
+    }
+}
+
+/// The stretches of an entry between its labels and fields.
+fn parts(entry: EntryRef<'_>) -> Vec<(Option<Label>, Part)> {
+    let text = entry.document.text.as_str();
+    let opening = match (entry.shape, entry.blocks().first()) {
+        (Shape::Heading(_), Some(heading)) => heading.span.end,
+        (Shape::Item, _) => entry.title.start,
+        _ => entry.span.start,
+    };
+    // Where the part before ends, this part's label, and where its text starts.
+    let mut starts: Vec<(usize, Option<Label>, usize)> = vec![(opening, None, opening)];
+    starts.extend(entry.fields.iter().map(|field| (field.span.start, None, field.span.end)));
+    for line in prose_lines(text, entry.blocks())
+        .filter(|line| line.span.start >= opening && entry.shape != Shape::Block)
+    {
+        if let Some((label, value)) = inline::labelled(slice(text, &line.content))
+            .and_then(|(name, value)| Some((Label::parse(name)?, value)))
+        {
+            let from_end = slice(text, &line.content)
+                .rfind(value)
+                .map_or(line.content.end, |at| line.content.start + at);
+            starts.push((line.span.start, Some(label), from_end));
+        }
+    }
+    for block in entry.blocks().iter().skip(1).filter(|block| block.heading_level().is_some()) {
+        let label = Label::parse(slice(text, &block.content).trim_matches(['*', ':']));
+        starts.extend(label.map(|label| (block.span.start, Some(label), block.span.end)));
+    }
+    starts.sort_by_key(|(start, _, _)| *start);
+    let ends = starts.iter().skip(1).map(|(start, _, _)| *start).chain([entry.span.end]);
+    let part = |(&(start, label, from), end): (&(usize, Option<Label>, usize), usize)| {
+        let words = trimmed(text, &(from..end.max(from)));
+        (label, Part { span: start..lines::end_of(text, words.end.saturating_sub(1)).min(end), text: words })
+    };
+    starts.iter().zip(ends).map(part).collect()
+}
+
+/// The text under `span` without the indentation or wrapper that storing it added.
+fn typed(entry: EntryRef<'_>, span: &Span) -> String {
+    let text = entry.document.text.as_str();
+    let wrapper =
+        entry.blocks().iter().find(|block| block.kind == BlockKind::Fence && block.content == *span);
+    let plain = || {
+        let item = entry.blocks().iter().rfind(|block| {
+            block.kind == BlockKind::Item && block.content.start <= span.start && span.start < block.span.end
+        });
+        dedented(slice(text, span), item.map_or(0, |item| item.content.start - item.span.start))
+    };
+    finished(&wrapper.and_then(|block| unwrapped(text, block)).unwrap_or_else(plain))
+}
+
+/// Whether the brief holds nothing but a scaffold's headings, labels and reminders.
+pub(crate) fn is_scaffold(brief: &super::Document) -> bool {
+    let is_filler = |line: &str| line.ends_with(':') || line.starts_with("TODO") || is_placeholder(line);
+    let has_other_content =
+        |block: &Block| matches!(block.kind, BlockKind::Table | BlockKind::Quote | BlockKind::Fence);
+    !brief.blocks().iter().any(has_other_content)
+        && prose_lines(&brief.text, brief.blocks()).all(|line| is_filler(slice(&brief.text, &line.content)))
+}

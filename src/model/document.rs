@@ -1,0 +1,217 @@
+//! One file of a store. It is parsed when something first asks what it holds.
+
+use std::sync::OnceLock;
+
+use super::{Entry, EntryRef, Group, Kind, Problem, ProblemKind, names, outline, sections};
+use crate::error::Result;
+use crate::limits::NESTING;
+use crate::markdown::{self, Block, hazards};
+use crate::text::{decode::decode, lines, paths};
+
+/// What a file is for, which its name alone decides.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FileRole {
+    Manifest,
+    Brief,
+    /// A core file or `preferences.md`.
+    Core(Kind),
+    Rules,
+    Profile,
+    Area,
+    Changelog,
+    Archive,
+    Handbook,
+    /// Protocol 0.6 identity tables, which are never context.
+    Registry,
+    Readme,
+    Custom,
+    /// Anything but Markdown.
+    Data,
+}
+
+impl FileRole {
+    pub(crate) fn of(name: &str) -> Self {
+        match (name, name.split_once('/').map(|(folder, _)| folder)) {
+            _ if !name.ends_with(".md") => Self::Data,
+            (names::MANIFEST, _) => Self::Manifest,
+            (names::BRIEF, _) => Self::Brief,
+            (names::DECISIONS, _) => Self::Core(Kind::Decision),
+            (names::CONSTRAINTS, _) => Self::Core(Kind::Constraint),
+            (names::REJECTIONS, _) => Self::Core(Kind::Tombstone),
+            (names::INBOX, _) => Self::Core(Kind::Candidate),
+            (names::PREFERENCES, _) => Self::Core(Kind::Preference),
+            (names::CHANGELOG, _) => Self::Changelog,
+            ("subjects.md" | "reconciliations.md", _) => Self::Registry,
+            (_, Some("handbook")) => Self::Handbook,
+            _ if paths::file_name(name) == "README.md" => Self::Readme,
+            (_, Some("rules")) => Self::Rules,
+            (_, Some("profiles")) => Self::Profile,
+            (_, Some("areas")) => Self::Area,
+            (_, Some("archive")) => Self::Archive,
+            _ => Self::Custom,
+        }
+    }
+
+    /// The kind that the file gives all of its entries.
+    pub(crate) fn kind(self) -> Option<Kind> {
+        match self {
+            Self::Core(kind) => Some(kind),
+            Self::Rules => Some(Kind::Rule),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn holds_entries(self) -> bool {
+        !matches!(
+            self,
+            Self::Manifest | Self::Brief | Self::Handbook | Self::Registry | Self::Readme | Self::Data
+        )
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Document {
+    /// Relative to the store, with `/`.
+    pub(crate) name: String,
+    /// Relative to the project root, with `/`.
+    pub(crate) file: String,
+    pub(crate) role: FileRole,
+    /// Byte for byte what is on disk, unless it was converted or could not be read.
+    pub(crate) text: String,
+    pub(crate) converted_from: Option<&'static str>,
+    unreadable: Option<Problem>,
+    parsed: OnceLock<Parsed>,
+}
+
+#[derive(Debug, Default)]
+struct Parsed {
+    blocks: Vec<Block>,
+    entries: Vec<Entry>,
+    groups: Vec<Group>,
+    whole: Option<Entry>,
+    sections: Vec<Entry>,
+    problems: Vec<Problem>,
+}
+
+impl Document {
+    /// `store` is the store's folder, relative to the project root.
+    pub(crate) fn new(store: &str, name: &str, text: String) -> Self {
+        Self {
+            name: name.to_owned(),
+            file: format!("{store}/{name}"),
+            role: FileRole::of(name),
+            text,
+            converted_from: None,
+            unreadable: None,
+            parsed: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn from_bytes(store: &str, name: &str, bytes: Vec<u8>) -> Self {
+        match decode(bytes) {
+            Ok(decoded) => {
+                Self { converted_from: decoded.converted_from, ..Self::new(store, name, decoded.text) }
+            }
+            Err(fault) => {
+                let message = format!("the line holds {}; save the file as UTF-8", fault.cause);
+                Self::unreadable(store, name, Problem::new(ProblemKind::Unreadable, fault.line, message))
+            }
+        }
+    }
+
+    pub(crate) fn unreadable(store: &str, name: &str, problem: Problem) -> Self {
+        Self { unreadable: Some(problem), ..Self::new(store, name, String::new()) }
+    }
+
+    fn parsed(&self) -> &Parsed {
+        self.parsed.get_or_init(|| {
+            self.parse().unwrap_or_else(|fatal| Parsed { problems: vec![fatal], ..Parsed::default() })
+        })
+    }
+
+    fn parse(&self) -> std::result::Result<Parsed, Problem> {
+        let text = self.text.as_str();
+        let problem =
+            |kind, offset, message: String| Problem::new(kind, lines::number_at(text, offset), message);
+        if let Some(unreadable) = &self.unreadable {
+            return Err(unreadable.clone());
+        }
+        let blocks = if self.role == FileRole::Data { Ok(Vec::new()) } else { markdown::parse(text) };
+        let blocks = blocks.map_err(|deep| {
+            problem(ProblemKind::PastLimit, deep.0, format!("nesting passes the limit of {NESTING} levels"))
+        })?;
+        if let Some(at) = hazards::conflict_marker(text, &blocks) {
+            return Err(problem(ProblemKind::Conflict, at, "unresolved merge conflict marker".to_owned()));
+        }
+        let mut parsed = Parsed::default();
+        if self.role.holds_entries() {
+            (parsed.entries, parsed.groups) = outline::read(text, &blocks, self.role);
+        } else {
+            parsed.whole = Some(sections::whole(&self.name, text, &blocks));
+            parsed.sections = sections::read(&self.name, text, &blocks);
+        }
+        let mut counter = lines::Counter::new(text);
+        for field in parsed.entries.iter().flat_map(|entry| &entry.fields) {
+            if let Some(fault) = field.fault() {
+                parsed.problems.push(Problem::new(
+                    ProblemKind::MalformedField,
+                    counter.line_at(field.span.start),
+                    fault,
+                ));
+            }
+        }
+        if let Some((at, what)) = hazards::unclosed_block(text, &blocks) {
+            parsed.problems.push(problem(
+                ProblemKind::Unclosed,
+                at,
+                format!("this {what} is never closed, and hides all that follows it"),
+            ));
+        }
+        Ok(Parsed { blocks, ..parsed })
+    }
+
+    pub(crate) fn blocks(&self) -> &[Block] {
+        &self.parsed().blocks
+    }
+
+    /// In file order. A file with a fatal problem has none, so neither side of a conflict is served.
+    pub(crate) fn entries(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = EntryRef<'_>> + ExactSizeIterator + Clone {
+        self.parsed().entries.iter().map(|entry| EntryRef::new(self, entry))
+    }
+
+    pub(crate) fn groups(&self) -> &[Group] {
+        &self.parsed().groups
+    }
+
+    /// A prose file as one unit.
+    pub(crate) fn whole(&self) -> Option<EntryRef<'_>> {
+        self.parsed().whole.as_ref().map(|entry| EntryRef::new(self, entry))
+    }
+
+    /// A prose file, cut at its headings.
+    pub(crate) fn sections(&self) -> impl Iterator<Item = EntryRef<'_>> {
+        self.parsed().sections.iter().map(|entry| EntryRef::new(self, entry))
+    }
+
+    /// The heading that names the file.
+    pub(crate) fn title(&self) -> Option<&Block> {
+        self.blocks().get(outline::title_index(&self.text, self.blocks())?)
+    }
+
+    pub(crate) fn problems(&self) -> &[Problem] {
+        &self.parsed().problems
+    }
+
+    pub(crate) fn require_sound(&self) -> Result<()> {
+        match self.problems().iter().find(|problem| problem.is_fatal()) {
+            Some(problem) => Err(problem.to_error(&self.file)),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.problems().iter().map(|problem| problem.to_warning(&self.file))
+    }
+}

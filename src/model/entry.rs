@@ -1,0 +1,197 @@
+//! An entry: spans into its document, and what its heading and fields declare.
+
+use std::ops::{Deref, Range};
+use std::sync::OnceLock;
+
+use super::fields::{Field, FieldName};
+use super::{Document, Kind, body};
+use crate::markdown::Block;
+use crate::text::dates::{self, Date};
+use crate::text::{Span, globs::Glob, hash, normalize, slice};
+
+const ID_DIGITS: usize = 12;
+const LONGEST_DERIVED_TITLE: usize = 72;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// A heading of this level with its body.
+    Heading(u8),
+    /// A top-level list item with all nested in it.
+    Item,
+    /// Any other block of an entry file.
+    Block,
+    /// A prose file, or one section of it.
+    Prose,
+}
+
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub(crate) shape: Shape,
+    pub(crate) kind: Kind,
+    /// Whole lines, without blank lines at the end.
+    pub(crate) span: Span,
+    pub(crate) line: usize,
+    /// A heading's text or an item's content, after any id, date or tombstone mark.
+    pub(crate) title: Span,
+    /// Its own, or its group's.
+    pub(crate) date: Option<Date>,
+    /// An index into the document's groups.
+    pub(crate) group: Option<usize>,
+    pub(crate) fields: Vec<Field>,
+    /// The id that the file spells out.
+    pub(crate) pinned: Option<String>,
+    pub(super) blocks: Range<usize>,
+    derived_id: OnceLock<Box<str>>,
+}
+
+impl Entry {
+    pub(super) fn new(shape: Shape, blocks: Range<usize>, title: Span) -> Self {
+        Self {
+            shape,
+            kind: Kind::Note,
+            span: 0..0,
+            line: 0,
+            title,
+            date: None,
+            group: None,
+            fields: Vec::new(),
+            pinned: None,
+            blocks,
+            derived_id: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn field(&self, name: FieldName) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// The values of every field called `name`.
+    pub(crate) fn values(&self, name: FieldName) -> impl Iterator<Item = &str> {
+        self.fields
+            .iter()
+            .filter(move |field| field.name == name)
+            .flat_map(|field| &field.values)
+            .map(String::as_str)
+    }
+
+    pub(crate) fn value(&self, name: FieldName) -> Option<&str> {
+        self.values(name).next()
+    }
+
+    pub(crate) fn globs(&self) -> impl Iterator<Item = Glob> {
+        self.values(FieldName::Paths).map(Glob::new)
+    }
+
+    /// The review date, if `today` is past it.
+    pub(crate) fn due_since(&self, today: Date) -> Option<Date> {
+        dates::parse(self.value(FieldName::ReviewBy)?).ok().filter(|date| *date < today)
+    }
+}
+
+/// A heading that only gathers entries.
+#[derive(Debug)]
+pub(crate) struct Group {
+    pub(crate) parent: Option<usize>,
+    pub(crate) level: u8,
+    /// The heading's whole lines.
+    pub(crate) heading: Span,
+    pub(crate) title: Span,
+    /// The blocks between the heading and its first child.
+    pub(crate) lead_in: Vec<Span>,
+    /// From the heading to the end of its last block.
+    pub(crate) span: Span,
+    pub(crate) date: Option<Date>,
+    pub(crate) is_bare_date: bool,
+}
+
+/// An entry together with the document that gives its spans meaning.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct EntryRef<'a> {
+    pub(crate) document: &'a Document,
+    pub(crate) entry: &'a Entry,
+}
+
+impl Deref for EntryRef<'_> {
+    type Target = Entry;
+
+    fn deref(&self) -> &Entry {
+        self.entry
+    }
+}
+
+/// Two references are equal if they point at the same place, not if the text is the same.
+impl PartialEq for EntryRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.entry, other.entry)
+    }
+}
+
+impl Eq for EntryRef<'_> {}
+
+impl std::hash::Hash for EntryRef<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.entry, state);
+    }
+}
+
+impl<'a> EntryRef<'a> {
+    pub(super) fn new(document: &'a Document, entry: &'a Entry) -> Self {
+        Self { document, entry }
+    }
+
+    /// The entry's bytes in the file.
+    pub(crate) fn source(self) -> &'a str {
+        slice(&self.document.text, &self.entry.span)
+    }
+
+    pub(crate) fn blocks(self) -> &'a [Block] {
+        self.document.blocks().get(self.entry.blocks.clone()).unwrap_or_default()
+    }
+
+    /// The groups it lies in, innermost first, each with its index.
+    pub(crate) fn groups(self) -> impl Iterator<Item = (usize, &'a Group)> {
+        let groups = self.document.groups();
+        let lookup = move |index: Option<usize>| index.and_then(|index| Some((index, groups.get(index)?)));
+        std::iter::successors(lookup(self.entry.group), move |(_, group)| lookup(group.parent))
+    }
+
+    /// The pinned id, or a hash of the file's name, the groups' headings and the text.
+    pub(crate) fn id(self) -> &'a str {
+        if let Some(pinned) = &self.entry.pinned {
+            return pinned;
+        }
+        self.entry.derived_id.get_or_init(|| {
+            let headings =
+                self.groups().map(|(_, group)| normalize::one_line(slice(&self.document.text, &group.title)));
+            let own = [normalize::one_line(&self.document.name), body::wording(self)];
+            hash::of_parts(own.into_iter().chain(headings), ID_DIGITS).into()
+        })
+    }
+
+    /// One line that names the entry: its heading's title, or else the start of its text.
+    pub(crate) fn title(self) -> String {
+        let written = slice(&self.document.text, &self.entry.title);
+        match self.shape {
+            Shape::Prose if written.is_empty() => self.document.name.clone(),
+            Shape::Heading(_) | Shape::Prose if !written.is_empty() => normalize::one_line(written),
+            _ => normalize::shortened(
+                &normalize::one_line(&body::Body::of(self).statement),
+                LONGEST_DERIVED_TITLE,
+            ),
+        }
+    }
+
+    /// The question that the entry answers, as it is compared.
+    pub(crate) fn key(self) -> Option<String> {
+        let subject =
+            || Some(format!("{}/{}", self.value(FieldName::Subject)?, self.value(FieldName::Facet)?));
+        let key = self.value(FieldName::Key).map(str::to_owned).or_else(subject)?;
+        Some(normalize::caseless(&normalize::one_line(&key)))
+    }
+
+    /// The area that it belongs to, by its file or its `Scope`.
+    pub(crate) fn area(self) -> Option<&'a str> {
+        let by_file = self.document.name.strip_prefix("areas/").and_then(|name| name.strip_suffix(".md"));
+        by_file.or_else(|| self.entry.value(FieldName::Scope)?.strip_prefix("area:"))
+    }
+}

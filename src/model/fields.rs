@@ -1,0 +1,224 @@
+//! Fields (`Paths: …`), which say something about an entry, and labels (`Reason:`), which divide
+//! its text.
+
+use super::Kind;
+use crate::markdown::{ProseLine, inline};
+use crate::text::{Span, dates, globs::Glob, normalize, slice};
+
+macro_rules! field_names {
+    ($($variant:ident $name:literal),* $(,)?) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) enum FieldName { $($variant),* }
+
+        impl FieldName {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub(crate) fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+        }
+    };
+}
+
+field_names! {
+    Id "Id", Kind "Kind", Status "Status", Date "Date", Key "Key", Paths "Paths", Forbid "Forbid",
+    Evidence "Evidence", Owner "Owner", ReviewBy "Review-By", Supersedes "Supersedes",
+    SupersededBy "Superseded-By", Confirmed "Confirmed", Verdict "Verdict", Topic "Topic",
+    Forgets "Forgets", Fingerprints "Fingerprints", ArchivedFrom "Archived-From",
+    ImportedFrom "Imported-From",
+    // Protocol 0.6 to 0.8.
+    Scope "Scope", Subject "Subject", Facet "Facet", EntryType "Entry-Type",
+    ExceptionTo "Exception-To", CandidateType "Candidate-Type",
+    PromotionRequirement "Promotion-Requirement", PromotedTo "Promoted-To", Aliases "Aliases",
+    Entries "Entries", MergedFrom "Merged-From",
+}
+
+impl FieldName {
+    /// Case does not matter, nor whether words are joined by `-`, `_` or a space.
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        let same = |(a, b): (u8, u8)| a.eq_ignore_ascii_case(&b) || (b == b'-' && matches!(a, b' ' | b'_'));
+        Self::ALL.iter().copied().find(|field| {
+            name.len() == field.as_str().len() && name.bytes().zip(field.as_str().bytes()).all(same)
+        })
+    }
+
+    fn holds_several(self) -> bool {
+        matches!(
+            self,
+            Self::Paths
+                | Self::Evidence
+                | Self::Supersedes
+                | Self::SupersededBy
+                | Self::Forgets
+                | Self::Fingerprints
+                | Self::ExceptionTo
+                | Self::PromotedTo
+                | Self::Entries
+                | Self::MergedFrom
+        )
+    }
+
+    /// These names also start ordinary sentences, so they are fields only with a fitting value.
+    fn accepts(self, value: &str) -> bool {
+        match self {
+            Self::Scope => value == "project" || value.starts_with("area:"),
+            Self::Subject | Self::Facet => !value.is_empty() && !value.contains(' '),
+            Self::Entries | Self::Aliases => value.is_empty() || value.starts_with("MC-"),
+            Self::Date => dates::leading(value).is_some_and(|(_, length)| length == value.len()),
+            Self::Topic => value.starts_with('`'),
+            _ => true,
+        }
+    }
+
+    fn values(self, written: &str) -> Vec<String> {
+        let written = normalize::canonical(written);
+        let written = written.trim();
+        match self {
+            _ if written.is_empty() => Vec::new(),
+            Self::Forbid | Self::Topic => {
+                let spans = inline::code_spans(written);
+                if spans.is_empty() { vec![written.to_owned()] } else { spans }
+            }
+            Self::Supersedes | Self::SupersededBy if written.starts_with("[[") => {
+                inline::links(written).into_iter().map(|link| link.target).collect()
+            }
+            Self::Evidence if !written.starts_with('`') => inline::listed_values(&written.replace('`', "")),
+            _ if self.holds_several() => inline::listed_values(written),
+            Self::Key | Self::Owner | Self::Verdict if written.matches('`').count() != 2 => {
+                vec![written.to_owned()]
+            }
+            _ => {
+                let unquoted =
+                    ["`", "**", "\""].iter().find_map(|mark| written.strip_prefix(mark)?.strip_suffix(mark));
+                vec![unquoted.unwrap_or(written).to_owned()]
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Field {
+    pub(crate) name: FieldName,
+    /// Whole lines, with any list of values under the name.
+    pub(crate) span: Span,
+    pub(crate) values: Vec<String>,
+}
+
+impl Field {
+    /// Reads the field that starts on `line`, taking from `rest` the lines that continue it.
+    pub(super) fn read(
+        text: &str,
+        line: &ProseLine,
+        (name, value): (&str, &str),
+        rest: &mut std::iter::Peekable<impl Iterator<Item = ProseLine>>,
+    ) -> Option<Self> {
+        let name = FieldName::parse(name).filter(|name| name.accepts(value))?;
+        let mut field = Self { name, span: line.span.clone(), values: name.values(value) };
+        let mut is_open = value.is_empty() || value.ends_with(',');
+        while let Some(next) = rest.next_if(|next| {
+            let is_bare = !starts_part(slice(text, &next.content));
+            let follows = next.span.start == field.span.end;
+            match (line.item, next.item) {
+                (Some(item), _) => {
+                    next.span.start < item.end && next.is_indented() && (is_bare || next.item.is_some())
+                }
+                (None, Some(_)) => value.is_empty() && is_bare && (follows || field.values.is_empty()),
+                (None, None) => follows && is_bare && (is_open || (value.is_empty() && next.is_indented())),
+            }
+        }) {
+            let written = slice(text, &next.content);
+            field.values.extend(name.values(written));
+            field.span.end = next.span.end;
+            is_open = written.ends_with(',');
+        }
+        Some(field)
+    }
+
+    pub(crate) fn first(&self) -> &str {
+        self.values.first().map_or("", String::as_str)
+    }
+
+    /// What is wrong with the value, if anything.
+    pub(crate) fn fault(&self) -> Option<String> {
+        let value = self.first();
+        let fault = match self.name {
+            FieldName::Id if !is_id(value) => "an id is one word of letters, digits, `-` and `_`".to_owned(),
+            FieldName::Kind if Kind::parse(value).is_none() => {
+                format!("`{value}` is none of {}", Kind::ALL.map(Kind::as_str).join(", "))
+            }
+            FieldName::ReviewBy => dates::parse(value).err()?,
+            FieldName::Paths | FieldName::Forbid if self.values.is_empty() => {
+                "the value is missing".to_owned()
+            }
+            FieldName::Paths => self
+                .values
+                .iter()
+                .find_map(|glob| Some(format!("`{glob}` is no glob: {}", Glob::new(glob).fault()?)))?,
+            _ => return None,
+        };
+        Some(format!("{}: {fault}", self.name.as_str()))
+    }
+
+    /// Whether a pack prints it. The rest only serve the tool, and would cost an agent tokens.
+    pub(crate) fn is_shown(&self) -> bool {
+        use FieldName as Name;
+        match self.name {
+            Name::Evidence
+            | Name::Paths
+            | Name::Forbid
+            | Name::ExceptionTo
+            | Name::Date
+            | Name::Kind
+            | Name::PromotionRequirement
+            | Name::Verdict => true,
+            Name::Status => {
+                !["active", "accepted"].iter().any(|plain| self.first().eq_ignore_ascii_case(plain))
+            }
+            // A sentence that merely starts like one of these must still reach the agent.
+            Name::Id | Name::Key | Name::Owner => self.first().split(' ').count() > 3,
+            _ => false,
+        }
+    }
+}
+
+pub(crate) fn is_id(value: &str) -> bool {
+    !value.is_empty()
+        && value.chars().all(|character| character.is_alphanumeric() || "-_.".contains(character))
+}
+
+/// Whether a line starts a field or a labelled part.
+pub(crate) fn starts_part(line: &str) -> bool {
+    inline::labelled(line).is_some_and(|(name, value)| {
+        Label::parse(name).is_some() || FieldName::parse(name).is_some_and(|field| field.accepts(value))
+    })
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Label {
+    /// Introduces what the entry says, and may tell its kind.
+    Statement(Option<Kind>),
+    Reason,
+    Background,
+}
+
+impl Label {
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        const LABELS: [(&str, Label); 14] = [
+            ("decision", Label::Statement(Some(Kind::Decision))),
+            ("reason", Label::Reason),
+            ("constraint", Label::Statement(Some(Kind::Constraint))),
+            ("rejected", Label::Statement(Some(Kind::Tombstone))),
+            ("preference", Label::Statement(Some(Kind::Preference))),
+            ("statement", Label::Statement(None)),
+            ("decision outcome", Label::Statement(Some(Kind::Decision))),
+            ("reasons", Label::Reason),
+            ("rationale", Label::Reason),
+            ("why", Label::Reason),
+            ("context", Label::Background),
+            ("consequences", Label::Background),
+            ("alternatives", Label::Background),
+            ("alternatives considered", Label::Background),
+        ];
+        LABELS.iter().find(|(label, _)| label.eq_ignore_ascii_case(name)).map(|(_, label)| *label)
+    }
+}

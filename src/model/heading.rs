@@ -1,0 +1,89 @@
+//! Takes a heading's text apart: id, date, tombstone mark and title.
+
+use super::Kind;
+use crate::text::dates::{self, Date};
+use crate::text::{Span, slice, strip_prefix_ignoring_case};
+
+const SEPARATORS: [char; 9] = [' ', '\t', '\u{a0}', '-', '–', '—', ':', '|', '：'];
+
+pub(super) struct Heading {
+    /// What is left after the marks that lead it.
+    pub(super) title: Span,
+    pub(super) id: Option<Span>,
+    pub(super) kind: Option<Kind>,
+    pub(super) date: Option<Date>,
+    /// Has a date, be it ambiguous.
+    pub(super) is_dated: bool,
+    /// Starts with an id, `Tombstone:`, or a date that a title follows.
+    pub(super) leads_with_mark: bool,
+}
+
+impl Heading {
+    pub(super) fn read(text: &str, span: &Span) -> Self {
+        let whole = slice(text, span);
+        let mut heading = Self {
+            title: span.clone(),
+            id: None,
+            kind: None,
+            date: None,
+            is_dated: false,
+            leads_with_mark: false,
+        };
+        let mut rest = whole;
+        if let Some((id, kind, date)) = protocol_id(whole) {
+            (heading.id, heading.kind, heading.date) = (Some(span.start..span.start + id.len()), kind, date);
+            rest = whole.strip_prefix(id).unwrap_or(rest).trim_start_matches(SEPARATORS);
+        }
+        if let Some((date, after)) = leading_date(rest) {
+            (heading.date, heading.is_dated, rest) = (date.or(heading.date), true, after);
+        }
+        if let Some(after) = strip_prefix_ignoring_case(rest, "tombstone")
+            .filter(|after| after.trim_start().starts_with([':', '：']))
+        {
+            (heading.kind, rest) = (Some(Kind::Tombstone), after.trim_start_matches(SEPARATORS));
+        }
+        heading.leads_with_mark = heading.id.is_some() || (rest.len() < whole.len() && !rest.is_empty());
+        if !heading.is_dated
+            && heading.date.is_none()
+            && let Some((spelled, _)) = dates::find(rest)
+        {
+            (heading.date, heading.is_dated) = (spelled.date(), true);
+        }
+        heading.title.start = span.end - rest.len();
+        heading
+    }
+}
+
+/// The date that `text` starts with, perhaps in brackets or bold, and what follows its separator.
+pub(super) fn leading_date(text: &str) -> Option<(Option<Date>, &str)> {
+    let inner = text.trim_start_matches(['[', '(', '*']);
+    let (spelled, length) = dates::leading(inner)?;
+    let after = inner.get(length..)?;
+    let after = if inner.len() < text.len() { after.trim_start_matches([']', ')', '*']) } else { after };
+    let is_whole_word = after.is_empty() || after.starts_with(SEPARATORS);
+    is_whole_word.then(|| (spelled.date(), after.trim_start_matches(SEPARATORS)))
+}
+
+/// `MC-<TYPE>-<YYYYMMDD>-<8 hex>` at the start of `text`, with what it tells.
+pub(super) fn protocol_id(text: &str) -> Option<(&str, Option<Kind>, Option<Date>)> {
+    let (kind, rest) = strip_prefix_ignoring_case(text, "MC-")?.split_once('-')?;
+    let (day, rest) = rest.split_once('-')?;
+    let (hash, rest) = rest.split_at_checked(8)?;
+    let is_id = kind.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && day.len() == 8
+        && day.bytes().chain(hash.bytes()).all(|byte| byte.is_ascii_hexdigit())
+        && !rest.starts_with(char::is_alphanumeric);
+    Some((text.strip_suffix(rest).filter(|_| is_id)?, Kind::parse(kind), dates::compact(day)))
+}
+
+/// Whether a title ends in `(superseded)` or `(superseded by …)`.
+pub(super) fn says_superseded(title: &str) -> bool {
+    let Some(inner) = title.trim_end_matches(['.', '*']).strip_suffix(')') else {
+        return false;
+    };
+    inner
+        .split('(')
+        .skip(1)
+        .filter_map(|remark| strip_prefix_ignoring_case(remark, "superseded"))
+        .any(|rest| rest.is_empty() || strip_prefix_ignoring_case(rest, " by ").is_some())
+}

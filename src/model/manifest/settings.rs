@@ -1,0 +1,160 @@
+//! Our own settings, in the manifest's front matter.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_yaml::Value;
+
+use crate::markdown::front_matter;
+use crate::model::{Problem, ProblemKind};
+use crate::text::{lines, near, slice, yaml};
+
+/// The newest value of `custodian:` that this release can write to.
+pub(crate) const FORMAT: u64 = 1;
+const KEYS: [&str; 5] = ["custodian", "checks", "contracts", "hooks", "roles"];
+
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Settings {
+    pub(crate) format: Option<u64>,
+    pub(crate) checks: BTreeMap<String, Severity>,
+    pub(crate) contracts: Vec<Contract>,
+    pub(crate) hooks: Hooks,
+    pub(crate) roles: BTreeMap<String, Vec<Right>>,
+}
+
+/// Ordered from lax to strict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    Off,
+    #[serde(alias = "warn")]
+    Warning,
+    Error,
+}
+
+/// A change under `when` owes a write to one of `write`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Contract {
+    #[serde(deserialize_with = "one_or_many")]
+    pub(crate) when: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub(crate) write: Vec<String>,
+}
+
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
+pub(crate) struct Hooks {
+    pub(crate) before_edit: BeforeEdit,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum BeforeEdit {
+    #[default]
+    Hold,
+    After,
+    Off,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Right {
+    Read,
+    Propose,
+    Write,
+    Forget,
+    Admin,
+}
+
+/// A list of strings, or one string for a list of one.
+pub(crate) fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let text = |value: Value| match value {
+        Value::String(text) => Ok(text),
+        // An id may be all digits.
+        Value::Number(number) if number.is_u64() => Ok(number.to_string()),
+        _ => Err(serde::de::Error::custom("expected text or a list of texts; put the value in quotes")),
+    };
+    match Value::deserialize(deserializer)? {
+        Value::Null => Ok(Vec::new()),
+        Value::Sequence(values) => values.into_iter().map(text).collect(),
+        value => Ok(vec![text(value)?]),
+    }
+}
+
+/// Reads each key by itself, so that one bad value does not cost the others.
+pub(super) fn read(text: &str, problems: &mut Vec<Problem>) -> Settings {
+    let mut settings = Settings::default();
+    let Some(block) = front_matter::find(text) else { return settings };
+    let (source, first_line) = (slice(text, &block.yaml), lines::number_at(text, block.yaml.start));
+    let mapping = yaml::parse::<Option<serde_yaml::Mapping>>(source).unwrap_or_else(|error| {
+        let message = format!("the front matter is not valid YAML: {}", error.message);
+        problems.push(Problem::new(ProblemKind::BadSettings, first_line + error.line - 1, message));
+        None
+    });
+    let mut unknown = Vec::new();
+    for (key, value) in mapping.into_iter().flatten() {
+        let key = key.as_str().unwrap_or_default();
+        let line = || first_line + source.lines().position(|line| line.starts_with(key)).unwrap_or_default();
+        let outcome = match key {
+            "custodian" => {
+                settings.format = value.as_u64().or_else(|| value.as_str()?.parse().ok());
+                if settings.format.is_none_or(|format| format == 0 || format > FORMAT) {
+                    let message = format!(
+                        "`custodian` gives a format version other than {FORMAT}, the newest that this release knows"
+                    );
+                    problems.push(Problem::new(ProblemKind::UnsupportedVersion, line(), message));
+                }
+                Ok(())
+            }
+            "checks" => assign(&mut settings.checks, value),
+            "contracts" => assign(&mut settings.contracts, value),
+            "hooks" => assign(&mut settings.hooks, value),
+            "roles" => assign(&mut settings.roles, words_as_lists(value)),
+            _ => {
+                unknown.push((key.to_owned(), if unknown.is_empty() { line() } else { 0 }));
+                Ok(())
+            }
+        };
+        if let Err(error) = outcome {
+            problems.push(Problem::new(
+                ProblemKind::BadSettings,
+                line(),
+                format!("the setting `{key}` is not valid: {error}"),
+            ));
+        }
+    }
+    problems.extend(unknown_keys(&unknown));
+    settings
+}
+
+fn assign<T: DeserializeOwned>(setting: &mut T, value: Value) -> Result<(), serde_yaml::Error> {
+    if !value.is_null() {
+        *setting = serde_yaml::from_value(value)?;
+    }
+    Ok(())
+}
+
+/// Lets `reviewer: read propose` stand for a list.
+fn words_as_lists(mut roles: Value) -> Value {
+    for rights in roles.as_mapping_mut().into_iter().flat_map(|mapping| mapping.values_mut()) {
+        if let Some(words) = rights.as_str() {
+            *rights = words.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+        }
+    }
+    roles
+}
+
+fn unknown_keys(unknown: &[(String, usize)]) -> Option<Problem> {
+    let describe = |(key, _): &(String, usize)| match near::names(key, KEYS).first() {
+        Some(meant) => format!("`{key}` (did you mean `{meant}`?)"),
+        None => format!("`{key}`"),
+    };
+    let keys: Vec<String> = unknown.iter().take(10).map(describe).collect();
+    Some(Problem::new(
+        ProblemKind::UnknownSetting,
+        unknown.first()?.1,
+        format!("unknown settings are ignored: {}", keys.join(", ")),
+    ))
+}

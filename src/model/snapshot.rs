@@ -1,0 +1,121 @@
+//! A whole store at one moment. Clones share their documents, so a changed copy is cheap.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use super::{Document, EntryRef, FileRole, Manifest, names};
+use crate::error::{Error, Result};
+use crate::text::{near, normalize, strip_prefix_ignoring_case};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Snapshot {
+    /// The store's folder, relative to the project root.
+    pub(crate) folder: String,
+    documents: BTreeMap<String, Arc<Document>>,
+    manifest: Arc<OnceLock<Manifest>>,
+}
+
+impl Snapshot {
+    pub(crate) fn new(folder: &str, documents: impl IntoIterator<Item = Document>) -> Self {
+        let documents =
+            documents.into_iter().map(|document| (document.name.clone(), Arc::new(document))).collect();
+        Self { folder: folder.to_owned(), documents, manifest: Arc::default() }
+    }
+
+    /// A store under `docs/memory` with these files, by name and text.
+    #[cfg(test)]
+    pub(crate) fn of_texts(files: &[(&str, &str)]) -> Self {
+        Self::new(
+            "docs/memory",
+            files.iter().map(|(name, text)| Document::new("docs/memory", name, (*text).to_owned())),
+        )
+    }
+
+    /// Adds or replaces a document.
+    pub(crate) fn insert(&mut self, document: Document) {
+        if document.role == FileRole::Manifest {
+            self.manifest = Arc::default();
+        }
+        self.documents.insert(document.name.clone(), Arc::new(document));
+    }
+
+    /// The path of a store file from the project root.
+    pub(crate) fn file(&self, name: &str) -> String {
+        format!("{}/{name}", self.folder)
+    }
+
+    pub(crate) fn document(&self, name: &str) -> Option<&Document> {
+        self.documents.get(name).map(Arc::as_ref)
+    }
+
+    /// In order of name.
+    pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> + Clone {
+        self.documents.values().map(Arc::as_ref)
+    }
+
+    /// What the manifest says, however damaged. It is empty if the file is missing.
+    pub(crate) fn manifest(&self) -> &Manifest {
+        self.manifest.get_or_init(|| self.document(names::MANIFEST).map(Manifest::read).unwrap_or_default())
+    }
+
+    /// The manifest, if its routes can be followed.
+    pub(crate) fn sound_manifest(&self) -> Result<&Manifest> {
+        let Some(document) = self.document(names::MANIFEST) else {
+            return Err(Error::refused("the manifest is missing, and routes are never guessed")
+                .in_file(self.file(names::MANIFEST))
+                .hint("restore it from version control, or run `custodian init` to write the default one"));
+        };
+        document.require_sound()?;
+        match self.manifest().problems.iter().find(|problem| problem.is_fatal()) {
+            Some(problem) => Err(problem.to_error(&document.file)),
+            None => Ok(self.manifest()),
+        }
+    }
+
+    /// Every entry: those outside the archive first.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = EntryRef<'_>> {
+        let archive = self.documents().filter(|document| document.role == FileRole::Archive);
+        self.unarchived_entries().chain(archive.flat_map(Document::entries))
+    }
+
+    pub(crate) fn unarchived_entries(&self) -> impl Iterator<Item = EntryRef<'_>> {
+        let documents = self
+            .documents()
+            .filter(|document| document.role.holds_entries() && document.role != FileRole::Archive);
+        documents.flat_map(Document::entries)
+    }
+
+    /// Each handbook chapter as one unit.
+    pub(crate) fn chapters(&self) -> impl Iterator<Item = EntryRef<'_>> {
+        self.documents().filter(|document| document.role == FileRole::Handbook).filter_map(Document::whole)
+    }
+
+    /// The entry with this id, or the only one whose id starts so. Of exact copies, the first.
+    pub(crate) fn find(&self, id: &str) -> Result<EntryRef<'_>> {
+        let id = id.trim();
+        let matches: Vec<_> = self
+            .entries()
+            .filter(|entry| !id.is_empty() && strip_prefix_ignoring_case(entry.id(), id).is_some())
+            .collect();
+        if let Some(exact) = matches.iter().find(|entry| entry.id().len() == id.len()) {
+            return Ok(*exact);
+        }
+        match matches.split_first() {
+            Some((first, others)) if others.iter().all(|other| other.id() == first.id()) => Ok(*first),
+            Some(_) => {
+                let ids: Vec<String> = matches.iter().take(5).map(|entry| entry.id().to_owned()).collect();
+                Err(Error::invalid(format!("`{id}` starts the ids of {} entries", matches.len()))
+                    .suggest(&ids))
+            }
+            None => {
+                // The entry may be in a file that could not be read, which is the better news.
+                self.documents()
+                    .filter(|document| document.role.holds_entries())
+                    .try_for_each(Document::require_sound)?;
+                Err(Error::invalid(format!("no entry has the id `{}`", normalize::shortened(id, 80)))
+                    .suggest(&near::names(id, self.entries().map(EntryRef::id)))
+                    .hint("`custodian search WORDS` and `custodian list` show ids"))
+            }
+        }
+    }
+}

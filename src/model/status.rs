@@ -1,0 +1,127 @@
+//! Whether an entry is current memory.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{EntryRef, FieldName, FileRole, Kind, Shape, Snapshot, heading, links::Resolver};
+use crate::text::{slice, strip_prefix_ignoring_case};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    Active,
+    Superseded,
+    Candidate,
+    /// A candidate that became another entry.
+    Promoted,
+    /// A candidate that was turned down.
+    Rejected,
+    Archived,
+    /// Softly forgotten, and so in the archive.
+    Forgotten,
+}
+
+impl Status {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Active,
+        Self::Superseded,
+        Self::Candidate,
+        Self::Promoted,
+        Self::Rejected,
+        Self::Archived,
+        Self::Forgotten,
+    ];
+
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Active => "active",
+            Self::Superseded => "superseded",
+            Self::Candidate => "candidate",
+            Self::Promoted => "promoted",
+            Self::Rejected => "rejected",
+            Self::Archived => "archived",
+            Self::Forgotten => "forgotten",
+        }
+    }
+
+    /// What the entry and its file say, without regard to other entries.
+    pub(crate) fn declared(entry: EntryRef<'_>) -> Self {
+        let value = entry
+            .value(FieldName::Status)
+            .unwrap_or_default()
+            .trim_start_matches(|mark: char| !mark.is_alphanumeric());
+        let says = |word: &str| strip_prefix_ignoring_case(value, word).is_some();
+        let is_archived = entry.document.role == FileRole::Archive;
+        let title = slice(&entry.document.text, &entry.title);
+        let title = if entry.shape == Shape::Item { title.lines().next().unwrap_or(title) } else { title };
+        let has_successor = entry
+            .values(FieldName::SupersededBy)
+            .any(|id| !super::placeholder::is_placeholder(id) && id != "n/a");
+        if is_archived && says("forgotten") {
+            Self::Forgotten
+        } else if says("superseded") || says("deprecated") || has_successor || heading::says_superseded(title)
+        {
+            Self::Superseded
+        } else if says("promoted") {
+            Self::Promoted
+        } else if entry.kind == Kind::Candidate && says("rejected") {
+            Self::Rejected
+        } else if is_archived {
+            Self::Archived
+        } else if says("candidate")
+            || says("proposed")
+            || entry.document.role.kind() == Some(Kind::Candidate)
+            || entry.kind == Kind::Candidate
+        {
+            Self::Candidate
+        } else {
+            Self::Active
+        }
+    }
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(self.as_str())
+    }
+}
+
+/// Which entries name which in `Supersedes`. Half a pair is enough to retire an entry, since hand
+/// edits and merges often leave only that.
+pub(crate) struct Supersessions<'a> {
+    successors: HashMap<EntryRef<'a>, Vec<EntryRef<'a>>>,
+}
+
+impl<'a> Supersessions<'a> {
+    pub(crate) fn of(snapshot: &'a Snapshot) -> Self {
+        let resolver = Resolver::new(snapshot);
+        let mut successors: HashMap<_, Vec<_>> = HashMap::new();
+        for entry in
+            snapshot.unarchived_entries().filter(|entry| entry.field(FieldName::Supersedes).is_some())
+        {
+            // A proposal retires nothing until it is accepted.
+            if matches!(Status::declared(entry), Status::Active | Status::Superseded) {
+                let retired: HashSet<_> = entry
+                    .values(FieldName::Supersedes)
+                    .flat_map(|name| resolver.entries_named(name))
+                    .collect();
+                for old in retired.into_iter().filter(|old| **old != entry) {
+                    successors.entry(*old).or_default().push(entry);
+                }
+            }
+        }
+        Self { successors }
+    }
+
+    pub(crate) fn successors(&self, entry: EntryRef<'a>) -> &[EntryRef<'a>] {
+        self.successors.get(&entry).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn status(&self, entry: EntryRef<'a>) -> Status {
+        match Status::declared(entry) {
+            Status::Active | Status::Archived if !self.successors(entry).is_empty() => Status::Superseded,
+            declared => declared,
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Stage 2: the routed files that exist, and those that do not.
+
+use super::route::{RoutedFile, Via};
+use crate::error::Result;
+use crate::model::{Document, FileRole, Snapshot};
+
+const MOST_WARNINGS_PER_FILE: usize = 5;
+
+pub(crate) struct LoadedFile<'a> {
+    pub(crate) document: &'a Document,
+    pub(crate) via: Via,
+    /// Its own budget, in tokens.
+    pub(crate) budget: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Loaded<'a> {
+    pub(crate) present: Vec<LoadedFile<'a>>,
+    pub(crate) missing_required: Vec<String>,
+    pub(crate) skipped_optional: Vec<String>,
+}
+
+impl Loaded<'_> {
+    pub(crate) fn holds(&self, document: &Document) -> bool {
+        self.present.iter().any(|file| std::ptr::eq(file.document, document))
+    }
+}
+
+pub(super) fn load<'a>(
+    snapshot: &'a Snapshot,
+    routed: Vec<RoutedFile>,
+    warnings: &mut Vec<String>,
+) -> Result<Loaded<'a>> {
+    let mut loaded = Loaded::default();
+    for file in routed {
+        match snapshot.document(&file.name) {
+            Some(document) if document.role == FileRole::Registry => {
+                warnings.push(format!("{} is a registry, and never loads as context", document.file));
+            }
+            Some(document) => {
+                document.require_sound()?;
+                warnings.extend(document.warnings().take(MOST_WARNINGS_PER_FILE));
+                let budget = snapshot.manifest().budgets.in_pack(&file.name);
+                loaded.present.push(LoadedFile { document, via: file.via, budget });
+            }
+            None if file.is_required => loaded.missing_required.push(file.name),
+            None => loaded.skipped_optional.push(file.name),
+        }
+    }
+    // Such a file could supersede a routed entry, or belong in the table of contents.
+    let others = snapshot.documents().filter(|document| {
+        !matches!(document.role, FileRole::Archive | FileRole::Data | FileRole::Registry | FileRole::Readme)
+    });
+    warnings
+        .extend(others.filter_map(|document| document.require_sound().err()).map(|error| error.to_string()));
+    Ok(loaded)
+}

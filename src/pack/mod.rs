@@ -1,0 +1,130 @@
+//! Builds a context pack in stages: route, load, resolve, rank, fit, render.
+//!
+//! Invariants: the text never passes its budget; an entry loads whole or not at all; and every
+//! current entry of a routed file is either loaded or counted as omitted.
+
+mod basket;
+mod contents;
+mod cost;
+mod fit;
+mod load;
+#[cfg(test)]
+mod properties;
+mod rank;
+mod render;
+mod resolve;
+mod route;
+mod strategy;
+
+pub(crate) use fit::{Fitted, Placed};
+pub(crate) use load::Loaded;
+pub(crate) use resolve::Withheld;
+pub(crate) use strategy::Strategy;
+
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::model::Snapshot;
+use crate::text::{dates::Date, hash, tokens};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Request {
+    /// `None` asks for the general task.
+    pub(crate) task: Option<String>,
+    pub(crate) query: Option<String>,
+    /// Relative to the project root, with `/`.
+    pub(crate) paths: Vec<String>,
+    pub(crate) areas: Vec<String>,
+    pub(crate) profiles: Vec<String>,
+    pub(crate) rules: Vec<String>,
+    /// Tokens for the whole text.
+    pub(crate) budget: Option<usize>,
+    /// A second cap, for hosts that cut by length.
+    pub(crate) max_bytes: Option<usize>,
+    pub(crate) strategy: Strategy,
+    /// Decides which entries are due for review.
+    pub(crate) today: Date,
+}
+
+impl Request {
+    pub(crate) fn task_name(&self) -> &str {
+        self.task.as_deref().unwrap_or("default")
+    }
+}
+
+pub(crate) struct Pack<'a> {
+    pub(crate) task: String,
+    pub(crate) files: Loaded<'a>,
+    /// Entries of routed files that are not current memory.
+    pub(crate) withheld: Vec<Withheld<'a>>,
+    pub(crate) fitted: Fitted<'a>,
+    /// What an agent reads.
+    pub(crate) text: String,
+    /// The start of `text`, without the list of omissions.
+    pub(crate) header: String,
+    pub(crate) tokens: usize,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Pack<'_> {
+    pub(crate) fn digest(&self) -> String {
+        hash::of_parts([&self.text], 16)
+    }
+}
+
+/// What one stage produced.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Stage {
+    pub(crate) stage: &'static str,
+    pub(crate) files: usize,
+    pub(crate) entries: usize,
+    /// Known once entries have been fitted.
+    pub(crate) tokens: usize,
+}
+
+/// `observe` is told of each stage as it ends.
+pub(crate) fn build<'a>(
+    snapshot: &'a Snapshot,
+    request: &Request,
+    observe: &mut dyn FnMut(Stage),
+) -> Result<Pack<'a>> {
+    let mut passed = |stage, files, entries, tokens| observe(Stage { stage, files, entries, tokens });
+    let mut warnings = Vec::new();
+
+    let routed = route::route(snapshot, request, &mut warnings)?;
+    passed("route", routed.len(), 0, 0);
+
+    let files = load::load(snapshot, routed, &mut warnings)?;
+    let file_count = files.present.len();
+    passed("load", file_count, files.present.iter().map(|file| file.document.entries().len()).sum(), 0);
+
+    let resolved = resolve::resolve(snapshot, &files);
+    passed("resolve", file_count, resolved.current.len(), 0);
+
+    let ranked = rank::rank(&files, &resolved, request);
+    passed("rank", file_count, ranked.candidates.len(), 0);
+
+    let contents = contents::contents(snapshot, &files, &ranked.elsewhere);
+    let fitted = fit::fit(snapshot, &files, &ranked.candidates, &contents, request, &mut warnings)?;
+    passed(
+        "fit",
+        file_count,
+        fitted.loaded.len(),
+        fitted.loaded.iter().map(|entry| tokens::count(&entry.text)).sum(),
+    );
+
+    let (header, text) = render::render(request.task_name(), &files, &fitted);
+    let tokens = tokens::count(&text);
+    passed("render", file_count, fitted.loaded.len(), tokens);
+
+    Ok(Pack {
+        task: request.task_name().to_owned(),
+        files,
+        withheld: resolved.withheld,
+        fitted,
+        text,
+        header,
+        tokens,
+        warnings,
+    })
+}

@@ -1,0 +1,22 @@
+//! Reports as text or JSON. Nothing here prints.
+
+pub(crate) mod json;
+mod page;
+mod reading;
+pub(crate) mod review;
+
+pub(crate) use page::{Page, style};
+
+use crate::app::Diagnostics;
+
+/// A command's result. Its JSON is its serialised form.
+pub(crate) trait Report: serde::Serialize {
+    fn write_text(&self, page: &mut Page);
+
+    fn diagnostics(&self) -> &Diagnostics;
+
+    /// Whether the command exits 1.
+    fn has_failed(&self) -> bool {
+        !self.diagnostics().errors.is_empty()
+    }
+}

@@ -1,0 +1,184 @@
+//! The text of `read`, `search`, `show`, `list` and `status`.
+
+use super::{Page, Report, style};
+use crate::app::list::ListReport;
+use crate::app::read::{ReadReport, Verdict};
+use crate::app::search::SearchReport;
+use crate::app::show::{Reference, ShowReport};
+use crate::app::status::{FileStatus, StatusReport};
+use crate::app::{Diagnostics, EntrySummary};
+use crate::model::{Status, links::Relation};
+use crate::text::{counted, slice};
+
+const BAR_CELLS: usize = 10;
+
+impl Report for ReadReport<'_> {
+    fn write_text(&self, page: &mut Page) {
+        page.put(style::PLAIN, if self.names_only { &self.pack.header } else { &self.pack.text });
+        if self.explain {
+            let explanation = self.explanation();
+            page.heading("# Explanation")
+                .line(format!("The pack takes {} of {} tokens.", self.pack.tokens, self.pack.fitted.budget));
+            for (title, verdicts) in
+                [("Files:", &explanation.files), ("Entries, with scores:", &explanation.entries)]
+            {
+                page.heading(title);
+                verdicts.iter().for_each(|verdict| write_verdict(page, verdict));
+            }
+        }
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+}
+
+fn write_verdict(page: &mut Page, verdict: &Verdict) {
+    let (look, word) = if verdict.loaded { (style::GOOD, "loaded   ") } else { (style::FAINT, "left out ") };
+    page.put(look, word);
+    if !verdict.title.is_empty() {
+        page.put(
+            style::PLAIN,
+            verdict.score.map_or_else(|| format!("{:7}", ""), |score| format!("{score:6.2} ")),
+        );
+    }
+    page.put(style::ID, &verdict.id).line(format!(
+        "{}: {}",
+        format!(" {}", verdict.title).trim_end(),
+        verdict.why
+    ));
+}
+
+fn write_place(page: &mut Page, entry: &EntrySummary) {
+    let status = if entry.status == Status::Active || entry.status.as_str() == entry.kind.as_str() {
+        String::new()
+    } else {
+        format!(", {}", entry.status)
+    };
+    page.put(style::FAINT, format!("{}{status}, {}:{}", entry.kind, entry.file, entry.line)).line("");
+}
+
+impl Report for SearchReport {
+    fn write_text(&self, page: &mut Page) {
+        for hit in &self.entries {
+            page.put(style::ID, &hit.entry.id).put(style::STRONG, format!(" {}\n  ", hit.entry.title));
+            write_place(page, &hit.entry);
+            if hit.excerpt != hit.entry.title {
+                let mut at = 0;
+                page.put(style::PLAIN, "  ");
+                for word in &hit.highlights {
+                    page.put(style::PLAIN, slice(&hit.excerpt, &(at..word.start)))
+                        .put(style::WARNING, slice(&hit.excerpt, word));
+                    at = word.end;
+                }
+                page.line(slice(&hit.excerpt, &(at..hit.excerpt.len())));
+            }
+        }
+        if self.total == 0 {
+            page.line(
+                "Nothing matches. With --all, search covers the inbox, superseded entries and the archive.",
+            );
+        } else if self.total > self.entries.len() {
+            page.line(format!("{} of {} matches; raise --limit for more.", self.entries.len(), self.total));
+        }
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+}
+
+impl Report for ShowReport {
+    fn write_text(&self, page: &mut Page) {
+        if self.statement.is_some() {
+            page.put(style::ID, &self.entry.id).put(style::PLAIN, " ");
+            write_place(page, &self.entry);
+        } else {
+            page.put(style::FAINT, format!("{}:{}", self.entry.file, self.entry.line)).line("");
+        }
+        if !self.groups.is_empty() {
+            page.line(format!("Under: {}", self.groups.join(" > ")));
+        }
+        page.line("").line(&self.text);
+        for (title, references) in [("Links:", &self.links), ("Backlinks:", &self.backlinks)] {
+            if !references.is_empty() {
+                page.heading(title);
+                references.iter().for_each(|reference| write_reference(page, reference));
+            }
+        }
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+}
+
+fn write_reference(page: &mut Page, reference: &Reference) {
+    page.put(style::PLAIN, "- ");
+    match (&reference.id, &reference.file) {
+        (Some(id), _) => page.put(style::ID, id).put(style::PLAIN, format!(" {}", reference.title)),
+        (None, Some(file)) => page.put(style::PLAIN, file),
+        (None, None) => page.put(style::PLAIN, &reference.title),
+    };
+    if reference.relation != Relation::Mentions {
+        page.put(style::FAINT, format!(" ({})", reference.relation.as_str()));
+    }
+    page.put(style::BAD, if reference.is_missing { " (not found)" } else { "" }).line("");
+}
+
+impl Report for ListReport {
+    fn write_text(&self, page: &mut Page) {
+        for in_file in self.entries.chunk_by(|a, b| a.file == b.file) {
+            page.put(style::STRONG, in_file.first().map_or("", |first| &first.file)).line("");
+            for entry in in_file {
+                page.put(style::ID, format!("  {:12}", entry.id))
+                    .put(style::FAINT, format!("  {:10}  {:10}  ", entry.kind, entry.status))
+                    .line(&entry.title);
+            }
+        }
+        page.line(counted(self.entries.len(), "entry"));
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+}
+
+impl Report for StatusReport {
+    fn write_text(&self, page: &mut Page) {
+        let protocol = self.protocol.as_deref().unwrap_or("not declared");
+        page.line(format!("Store: {}", self.store))
+            .line(format!("Protocol: {protocol}"))
+            .line(format!("Tasks: {}", self.tasks.join(", ")));
+        let width =
+            self.files.iter().map(|file| file.name.chars().count()).fold("File".len(), usize::max).min(60);
+        page.heading(format!("{:width$}  Entries   Tokens   Budget", "File"));
+        self.files.iter().for_each(|file| write_file_status(page, file, width));
+        page.line("").line(format!("Inbox: {}", counted(self.inbox, "candidate")));
+        if !self.next.is_empty() {
+            page.heading("Next:");
+            for step in &self.next {
+                page.line(format!("- {step}"));
+            }
+        }
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+}
+
+fn write_file_status(page: &mut Page, file: &FileStatus, width: usize) {
+    let entries = file.entries.map(|count| count.to_string()).unwrap_or_default();
+    page.put(style::PLAIN, format!("{:width$}  {entries:>7}  {:>7}", file.name, file.tokens));
+    if let Some(budget) = file.budget {
+        let percent = file.tokens * 100 / budget.max(1);
+        let filled = (percent * BAR_CELLS).div_ceil(100).min(BAR_CELLS);
+        let look = if file.tokens > budget { style::WARNING } else { style::GOOD };
+        page.put(style::PLAIN, format!("  {budget:>7}  "))
+            .put(look, "█".repeat(filled))
+            .put(style::FAINT, "░".repeat(BAR_CELLS - filled));
+        page.put(style::PLAIN, format!(" {percent:>3}%"));
+    }
+    page.line("");
+}

@@ -1,0 +1,128 @@
+//! BM25 with weighted fields.
+
+use super::query::{Matcher, Query};
+use crate::model::{EntryRef, FieldName, FileRole, Shape};
+use crate::text::{slice, terms::for_each_word};
+
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+/// A title's words count this much on top of their count in the text.
+const TITLE_BONUS: f32 = 1.0;
+/// Group headings, lead-ins and a module's name describe an entry from outside.
+const CONTEXT_WEIGHT: f32 = 0.5;
+
+#[derive(Debug, Default, Clone, Copy)]
+pub(crate) struct Score {
+    pub(crate) value: f32,
+    /// How many of the query's typed terms the entry holds.
+    pub(crate) typed_terms: usize,
+}
+
+/// One score for each entry. Rarity and usual length are measured on `entries` themselves.
+pub(crate) fn score(query: &Query, entries: &[EntryRef<'_>]) -> Vec<Score> {
+    let mut scores = vec![Score::default(); entries.len()];
+    if query.is_empty() {
+        return scores;
+    }
+    let counts = Counts::of(query, entries);
+    let total = entries.len() as f32;
+    let usual_length = (counts.lengths.iter().sum::<usize>() as f32 / total).max(1.0);
+    let rarity = |holders: &usize| (1.0 + (total - *holders as f32 + 0.5) / (*holders as f32 + 0.5)).ln();
+    let rarities: Vec<f32> = counts.holders.iter().map(rarity).collect();
+    for hit in &counts.hits {
+        let (entry, term) = (hit.entry as usize, hit.term as usize);
+        let damping = K1 * (1.0 - B + B * counts.lengths[entry] as f32 / usual_length);
+        scores[entry].value += query.terms[term].weight * rarities[term] * hit.frequency * (K1 + 1.0)
+            / (hit.frequency + damping);
+        scores[entry].typed_terms += usize::from(query.terms[term].is_typed);
+    }
+    scores
+}
+
+struct Hit {
+    entry: u32,
+    term: u32,
+    frequency: f32,
+}
+
+struct Counts {
+    hits: Vec<Hit>,
+    /// Words in each entry.
+    lengths: Vec<usize>,
+    /// Entries that hold each term.
+    holders: Vec<usize>,
+}
+
+impl Counts {
+    fn of(query: &Query, entries: &[EntryRef<'_>]) -> Self {
+        let mut counts = Self {
+            hits: Vec::new(),
+            lengths: Vec::with_capacity(entries.len()),
+            holders: vec![0; query.terms.len()],
+        };
+        let mut matcher = query.matcher();
+        let mut context = vec![0.0; query.terms.len()];
+        let mut frequencies = context.clone();
+        for siblings in entries.chunk_by(|a, b| std::ptr::eq(a.document, b.document) && a.group == b.group) {
+            context.fill(0.0);
+            siblings.first().into_iter().for_each(|entry| count_context(*entry, &mut matcher, &mut context));
+            for entry in siblings {
+                frequencies.copy_from_slice(&context);
+                let length = count_entry(*entry, &mut matcher, &mut frequencies);
+                for (term, &frequency) in
+                    frequencies.iter().enumerate().filter(|(_, frequency)| **frequency > 0.0)
+                {
+                    counts.hits.push(Hit {
+                        entry: counts.lengths.len() as u32,
+                        term: term as u32,
+                        frequency,
+                    });
+                    counts.holders[term] += 1;
+                }
+                counts.lengths.push(length);
+            }
+        }
+        counts
+    }
+}
+
+fn count_context(entry: EntryRef<'_>, matcher: &mut Matcher<'_>, frequencies: &mut [f32]) {
+    for span in entry.groups().flat_map(|(_, group)| group.lead_in.iter().chain([&group.title])) {
+        count(slice(&entry.document.text, span), CONTEXT_WEIGHT, matcher, frequencies);
+    }
+    if matches!(
+        entry.document.role,
+        FileRole::Area | FileRole::Rules | FileRole::Profile | FileRole::Handbook
+    ) {
+        let name = entry.document.name.split_once('/').map_or("", |(_, name)| name.trim_end_matches(".md"));
+        count(name, CONTEXT_WEIGHT, matcher, frequencies);
+    }
+}
+
+/// Returns the entry's length in words.
+fn count_entry(entry: EntryRef<'_>, matcher: &mut Matcher<'_>, frequencies: &mut [f32]) -> usize {
+    let text = entry.document.text.as_str();
+    let (mut length, mut at) = (0, entry.span.start);
+    for field in &entry.fields {
+        length += count(slice(text, &(at..field.span.start)), 1.0, matcher, frequencies);
+        if field.is_shown() || matches!(field.name, FieldName::Key | FieldName::Owner | FieldName::Aliases) {
+            length += field.values.iter().map(|value| count(value, 1.0, matcher, frequencies)).sum::<usize>();
+        }
+        at = field.span.end;
+    }
+    if matches!(entry.shape, Shape::Heading(_) | Shape::Prose) {
+        count(slice(text, &entry.title), TITLE_BONUS, matcher, frequencies);
+    }
+    length + count(slice(text, &(at..entry.span.end)), 1.0, matcher, frequencies)
+}
+
+fn count(text: &str, weight: f32, matcher: &mut Matcher<'_>, frequencies: &mut [f32]) -> usize {
+    let mut words = 0;
+    for_each_word(text, |word| {
+        words += 1;
+        if let Some(term) = matcher.term_of(word) {
+            frequencies[term] += weight;
+        }
+    });
+    words
+}

@@ -1,0 +1,132 @@
+//! A query as weighted stems, and the test of whether a word is one of them.
+
+use std::collections::HashMap;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+use crate::text::{paths, terms::for_each_word};
+
+/// A path hints at the subject less surely than words do, and its folders less than its name.
+const FILE_NAME_WEIGHT: f32 = 0.6;
+const FOLDER_WEIGHT: f32 = 0.25;
+/// A pasted log should not make ranking slow.
+const MOST_TERMS: usize = 512;
+const LONGEST_STEMMED_WORD: usize = 64;
+
+/// English function words.
+const STOP_WORDS: &str = "a about after again all also am an and any are as at be because been before being both but by \
+    can could d did do does doing don each for from had has have having he her here him his how i if in into is it its \
+    just let ll m maybe me more most my no nor not of on once only or other our please re s same shall she should so some \
+    such t than that the their them then there these they this those through to too until us ve very was we were what \
+    when where which while who why will with would you your";
+
+#[derive(Debug)]
+pub(super) struct Term {
+    stem: String,
+    pub(super) weight: f32,
+    /// From the query's words, as opposed to a path.
+    pub(super) is_typed: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Query {
+    pub(super) terms: Vec<Term>,
+}
+
+impl Query {
+    pub(crate) fn new(words: &str, files: &[String]) -> Self {
+        let mut query = Self::default();
+        query.add(words, 1.0, true, true);
+        if query.terms.is_empty() {
+            query.add(words, 1.0, true, false);
+        }
+        let typed = query.terms.len();
+        for file in files {
+            let name = paths::file_name(file);
+            let name =
+                name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name);
+            query.add(name, FILE_NAME_WEIGHT, false, true);
+            query.add(paths::parent(file), FOLDER_WEIGHT, false, true);
+        }
+        // However many files there are, together they never outweigh the words.
+        let hinted: f32 = query.terms.iter().skip(typed).map(|term| term.weight).sum();
+        if typed > 0 && hinted > typed as f32 {
+            query.terms.iter_mut().skip(typed).for_each(|term| term.weight *= typed as f32 / hinted);
+        }
+        query
+    }
+
+    fn add(&mut self, text: &str, weight: f32, is_typed: bool, drops_stop_words: bool) {
+        for_each_word(text, |word| {
+            let word = word.to_ascii_lowercase();
+            if self.terms.len() >= MOST_TERMS
+                || (drops_stop_words && STOP_WORDS.split(' ').any(|stop| stop == word))
+            {
+                return;
+            }
+            let stem = stem(&word);
+            match self.terms.iter_mut().find(|term| term.stem == stem) {
+                Some(term) => term.weight = term.weight.max(weight),
+                None => self.terms.push(Term { stem, weight, is_typed }),
+            }
+        });
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    pub(crate) fn matcher(&self) -> Matcher<'_> {
+        let mut openings = [0; 256];
+        for term in &self.terms {
+            let (first, second) = opening(&term.stem);
+            openings[first] |= second;
+        }
+        Matcher { terms: &self.terms, openings, known: HashMap::new() }
+    }
+}
+
+fn stem(word: &str) -> String {
+    if word.is_ascii() && word.len() <= LONGEST_STEMMED_WORD {
+        Stemmer::create(Algorithm::English).stem(word).into_owned()
+    } else {
+        word.to_owned()
+    }
+}
+
+/// A word's first byte, and one bit for its second.
+fn opening(word: &str) -> (usize, u32) {
+    let mut bytes = word.bytes();
+    let first = bytes.next().unwrap_or_default().to_ascii_lowercase();
+    (first.into(), 1 << (bytes.next().unwrap_or_default() & 31))
+}
+
+pub(crate) struct Matcher<'a> {
+    terms: &'a [Term],
+    openings: [u32; 256],
+    known: HashMap<String, Option<usize>>,
+}
+
+impl Matcher<'_> {
+    /// The index of the term that `word` is a form of.
+    #[inline]
+    pub(crate) fn term_of(&mut self, word: &str) -> Option<usize> {
+        let (first, second) = opening(word);
+        if self.openings[first] & second == 0 { None } else { self.look_up(word) }
+    }
+
+    fn look_up(&mut self, word: &str) -> Option<usize> {
+        if let Some(known) = self.known.get(word) {
+            return *known;
+        }
+        let lower = word.to_ascii_lowercase();
+        // Stemming rewrites at most the last letter of what it keeps.
+        let could_be = |term: &Term| {
+            term.stem.as_bytes().split_last().is_some_and(|(_, start)| lower.as_bytes().starts_with(start))
+        };
+        let stem = self.terms.iter().any(could_be).then(|| stem(&lower));
+        let found = stem.and_then(|stem| self.terms.iter().position(|term| term.stem == stem));
+        self.known.insert(word.to_owned(), found);
+        found
+    }
+}

@@ -1,0 +1,93 @@
+//! Finds the project root and the store's folder.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::Store;
+use crate::error::{Error, Result};
+use crate::model::names;
+use crate::text::{normalize, paths};
+
+const DEFAULT_FOLDER: &str = "docs/memory";
+
+/// Where a command runs, and what its flags say of the store.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Location {
+    pub(crate) working_dir: PathBuf,
+    pub(crate) project_root: Option<PathBuf>,
+    pub(crate) memory_dir: Option<String>,
+}
+
+impl Store {
+    /// The nearest store. Where there is none, the place where `init` would make it: the top of
+    /// the git work tree, or else the working directory.
+    pub(crate) fn discover(location: &Location) -> Result<Self> {
+        let start = location
+            .project_root
+            .as_ref()
+            .map_or_else(|| location.working_dir.clone(), |root| location.working_dir.join(root));
+        let start = dunce::canonicalize(&start).ok().filter(|start| start.is_dir()).ok_or_else(|| {
+            Error::invalid(format!("the project root {} is not a folder", start.display()))
+                .hint("check --project-root")
+        })?;
+        let asked = location.memory_dir.as_deref();
+        let mut fallback = start.as_path();
+        for root in start.ancestors().take(if location.project_root.is_some() { 1 } else { usize::MAX }) {
+            let folder = match asked {
+                Some(asked) => folder_under_docs(root, asked).filter(|folder| root.join(folder).is_dir()),
+                None => existing_folder(root),
+            };
+            if let Some(folder) = folder {
+                return Ok(Self { root: root.to_owned(), folder });
+            }
+            if root.join(".git").exists() {
+                fallback = root;
+                break;
+            }
+        }
+        let asked = asked.unwrap_or(DEFAULT_FOLDER);
+        let folder = folder_under_docs(fallback, asked).ok_or_else(|| {
+            Error::invalid(format!("the memory folder must lie under docs/, and `{asked}` does not"))
+                .hint("for example: --memory-dir docs/memory")
+        })?;
+        Ok(Self { root: fallback.to_owned(), folder })
+    }
+}
+
+fn folder_under_docs(root: &Path, asked: &str) -> Option<String> {
+    let folder =
+        if Path::new(asked).is_absolute() { project_path(root, root, asked) } else { paths::relative(asked) };
+    folder.filter(|folder| folder.starts_with("docs/"))
+}
+
+/// The default folder or, failing that, the only other store right under `docs/`.
+fn existing_folder(root: &Path) -> Option<String> {
+    if root.join(DEFAULT_FOLDER).is_dir() {
+        return Some(DEFAULT_FOLDER.to_owned());
+    }
+    let is_store = |folder: &Path| {
+        [names::MANIFEST, names::BRIEF, names::REJECTIONS].iter().all(|name| folder.join(name).is_file())
+    };
+    let mut stores =
+        std::fs::read_dir(root.join("docs")).ok()?.flatten().filter(|folder| is_store(&folder.path()));
+    let only = stores.next().filter(|_| stores.next().is_none())?;
+    Some(format!("docs/{}", only.file_name().to_str()?))
+}
+
+/// A path that a user typed, from the project root; `None` if it lies outside. It need not exist.
+pub(crate) fn project_path(root: &Path, working_dir: &Path, typed: &str) -> Option<String> {
+    let working_dir = dunce::canonicalize(working_dir).ok().filter(|folder| folder.starts_with(root));
+    let mut full = PathBuf::new();
+    for component in working_dir.as_deref().unwrap_or(root).join(typed.replace('\\', "/")).components() {
+        match component {
+            Component::ParentDir => drop(full.pop()),
+            other => full.push(other),
+        }
+    }
+    let through_links = || {
+        let (existing, real) =
+            full.ancestors().find_map(|ancestor| Some((ancestor, dunce::canonicalize(ancestor).ok()?)))?;
+        Some(real.strip_prefix(root).ok()?.join(full.strip_prefix(existing).ok()?))
+    };
+    let inside = full.strip_prefix(root).ok().map(Path::to_owned).or_else(through_links)?;
+    paths::relative(&normalize::canonical(inside.to_str()?))
+}

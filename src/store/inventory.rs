@@ -1,0 +1,123 @@
+//! The one walk over a store's files.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::Store;
+use crate::error::{Error, Result};
+use crate::limits::{FILE_BYTES, NESTING, STORE_FILES};
+use crate::model::{Document, FileRole, Problem, ProblemKind, Snapshot};
+use crate::text::normalize;
+
+/// Holds the lock, the journal and hook state, and is no part of memory.
+pub(crate) const STATE_FOLDER: &str = ".custodian";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// What a pack can need: Markdown, less the parts of the archive that no route names.
+    Routable,
+    Everything,
+}
+
+/// A file's name in the store, and where it is; `None` behind a link that leaves the project.
+type Files = BTreeMap<String, Option<PathBuf>>;
+
+pub(super) fn read(store: &Store, scope: Scope) -> Result<Snapshot> {
+    let files = list(store)?;
+    let document = |(name, path): (&String, &Option<PathBuf>)| read_document(store, name, path.as_deref());
+    let is_routable = |name: &str| !matches!(FileRole::of(name), FileRole::Archive | FileRole::Data);
+    let (now, later): (Vec<_>, Vec<_>) =
+        files.iter().partition(|(name, _)| scope == Scope::Everything || is_routable(name));
+    let mut snapshot = Snapshot::new(&store.folder, now.into_iter().map(document));
+    for file in later {
+        if snapshot.manifest().routed_files().any(|routed| routed.name == *file.0) {
+            snapshot.insert(document(file));
+        }
+    }
+    Ok(snapshot)
+}
+
+fn list(store: &Store) -> Result<Files> {
+    let mut files = Files::new();
+    let Some(top) = inside(store, &store.path()) else {
+        return Err(Error::refused("the store is a link that leads outside the project")
+            .in_file(&store.folder)
+            .hint("replace the link with a folder"));
+    };
+    let mut folders_seen = 0;
+    let mut pending = vec![(String::new(), top)];
+    while let Some((prefix, folder)) = pending.pop() {
+        for child in fs_err::read_dir(&folder)? {
+            let child = child?;
+            let name = format!("{prefix}{}", normalize::canonical(&child.file_name().to_string_lossy()));
+            let mut kind = child.file_type()?;
+            let mut path = Some(child.path());
+            // `.#name` is an editor's lock, and a link to nowhere.
+            if name == STATE_FOLDER || child.file_name().as_encoded_bytes().starts_with(b".#") {
+                continue;
+            }
+            if kind.is_symlink() {
+                path = inside(store, &child.path());
+                kind = path
+                    .as_ref()
+                    .and_then(|path| std::fs::metadata(path).ok())
+                    .map_or(kind, |target| target.file_type());
+            }
+            match path {
+                Some(path) if kind.is_dir() => {
+                    folders_seen += 1;
+                    // A link to a folder above would never end.
+                    if !folder.starts_with(&path) && name.matches('/').count() < NESTING {
+                        pending.push((format!("{name}/"), path));
+                    }
+                }
+                Some(_) if !kind.is_file() => {}
+                path => drop(files.insert(name, path)),
+            }
+            if files.len().max(folders_seen) > STORE_FILES {
+                return Err(Error::invalid(format!("the store passes the limit of {STORE_FILES} files"))
+                    .in_file(&store.folder)
+                    .hint("move what is not memory out of it"));
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Where `path` really is, if that is inside the project.
+fn inside(store: &Store, path: &Path) -> Option<PathBuf> {
+    dunce::canonicalize(path).ok().filter(|real| real.starts_with(&store.root))
+}
+
+fn read_document(store: &Store, name: &str, path: Option<&Path>) -> Document {
+    let outside = || {
+        Problem::new(
+            ProblemKind::Unreadable,
+            1,
+            "this link leads outside the project or nowhere, so it is not read",
+        )
+    };
+    match path.ok_or_else(outside).and_then(read_within_limit) {
+        Ok(bytes) => Document::from_bytes(&store.folder, name, bytes),
+        Err(problem) => Document::unreadable(&store.folder, name, problem),
+    }
+}
+
+fn read_within_limit(path: &Path) -> std::result::Result<Vec<u8>, Problem> {
+    let unreadable = |error: std::io::Error| {
+        Problem::new(ProblemKind::Unreadable, 1, format!("the file cannot be read: {error}"))
+    };
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > FILE_BYTES {
+        return Err(Problem::new(
+            ProblemKind::PastLimit,
+            1,
+            format!("the file passes the limit of {} MiB", FILE_BYTES >> 20),
+        ));
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}

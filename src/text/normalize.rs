@@ -1,0 +1,76 @@
+//! Forms of a text that are safe to show or fair to compare.
+
+use std::borrow::Cow;
+
+use caseless::Caseless;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+/// Composed Unicode with `\n` endings: how text is shown, whatever editor saved it.
+pub(crate) fn canonical(text: &str) -> Cow<'_, str> {
+    let composed = text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes;
+    let text: Cow<'_, str> = if composed { text.into() } else { text.nfc().collect() };
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text }
+}
+
+/// Whether a character can drive a terminal, reorder text or hide it. ZWNJ, ZWJ, LRM and RLM are
+/// ordinary text in many scripts.
+pub(crate) fn is_hazard(character: char) -> bool {
+    (character.is_control() && !matches!(character, '\n' | '\t'))
+        || matches!(character,
+            '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}'
+            | '\u{e0000}'..='\u{e007f}')
+}
+
+/// `text` with each hazard spelled out, as in `<U+001B>`.
+pub(crate) fn inert(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_hazard) {
+        return text.into();
+    }
+    let mut shown = String::with_capacity(text.len());
+    for character in text.replace("\r\n", "\n").chars() {
+        if is_hazard(character) {
+            shown.push_str(&format!("<U+{:04X}>", u32::from(character)));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown.into()
+}
+
+/// Composed Unicode on one line, with single spaces. Case is kept.
+pub(crate) fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in canonical(text).split_whitespace() {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    line
+}
+
+/// `text` without differences of case or Unicode form.
+pub(crate) fn caseless(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    text.nfkd().default_case_fold().nfkc().collect()
+}
+
+/// A name as it is compared: caseless words joined by single hyphens.
+pub(crate) fn slug(text: &str) -> String {
+    let folded = caseless(text);
+    let words = folded.split(|character| !super::terms::is_word_character(character));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+/// At most `limit` characters of one line, cut between words where it has any.
+pub(crate) fn shortened(line: &str, limit: usize) -> String {
+    let Some((end, _)) = line.char_indices().nth(limit) else {
+        return line.to_owned();
+    };
+    let head = line.get(..end).unwrap_or(line);
+    let head =
+        head.rsplit_once(' ').map(|(words, _)| words).filter(|words| words.len() > end / 2).unwrap_or(head);
+    format!("{}…", head.trim_end_matches([',', ';', ':', ' ']))
+}

@@ -1,0 +1,35 @@
+//! Relative paths as text, with `/` on every platform.
+
+/// `path` without `\`, `.` or `..`; `None` if it is absolute or climbs out of its base.
+pub(crate) fn relative(path: &str) -> Option<String> {
+    let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    if has_drive || path.starts_with(['/', '\\']) || path.starts_with("~/") {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+/// The folder of `path`, empty at the top.
+pub(crate) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// Where `target` leads when the file at `from` names it.
+pub(crate) fn resolve(from: &str, target: &str) -> Option<String> {
+    match target.strip_prefix('/') {
+        Some(from_root) => relative(from_root),
+        None => relative(&format!("./{}/{target}", parent(from))),
+    }
+}

@@ -1,0 +1,154 @@
+//! Splits text into the words that ranking compares.
+//!
+//! Identifiers give their parts and themselves (`PlayQueue`: play, queue, playqueue). Scripts
+//! written without spaces give overlapping pairs of characters.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::normalize::caseless;
+
+/// Calls `visit` with each word of `text`. ASCII words keep their case, since lowering them all
+/// would cost more than the rest of ranking; other words come folded.
+pub(crate) fn for_each_word(text: &str, mut visit: impl FnMut(&str)) {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    while at < bytes.len() {
+        let start = at;
+        let mut seen = 0;
+        while let Some(class) =
+            bytes.get(at).map(|&byte| CLASSES[usize::from(byte)]).filter(|&class| class != 0)
+        {
+            seen |= class;
+            at += 1;
+        }
+        if at > start {
+            let run = text.get(start..at).unwrap_or_default();
+            match seen {
+                PLAIN => visit(run),
+                _ if seen & WIDE == 0 => identifier(run, &mut visit),
+                _ => unicode_run(run, &mut visit),
+            }
+        }
+        at += 1;
+    }
+}
+
+const PLAIN: u8 = 1;
+const JOINT: u8 = 2;
+const WIDE: u8 = 4;
+
+const CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        classes[byte] = match byte as u8 {
+            b'a'..=b'z' | b'0'..=b'9' => PLAIN,
+            b'A'..=b'Z' | b'_' => JOINT,
+            128.. => WIDE,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+fn identifier(name: &str, visit: &mut impl FnMut(&str)) {
+    let mut parts = 0;
+    for piece in name.split('_').filter(|piece| !piece.is_empty()) {
+        let bytes = piece.as_bytes();
+        let mut start = 0;
+        for at in (1..bytes.len()).filter(|&at| starts_hump(bytes, at)).chain([bytes.len()]) {
+            visit(piece.get(start..at).unwrap_or_default());
+            start = at;
+            parts += 1;
+        }
+    }
+    if parts > 1 {
+        visit(&name.replace('_', ""));
+    }
+}
+
+/// `fooBar` and `HTTPServer` split; `URLs` does not.
+fn starts_hump(bytes: &[u8], at: usize) -> bool {
+    let is_lower = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
+    bytes.get(at).is_some_and(u8::is_ascii_uppercase)
+        && (is_lower(at - 1) || (is_lower(at + 1) && is_lower(at + 2)))
+}
+
+fn unicode_run(run: &str, visit: &mut impl FnMut(&str)) {
+    let run: String = run.nfkc().filter(|&character| !is_joiner(character)).collect();
+    let mut rest = run.as_str();
+    while let Some(first) = rest.chars().next() {
+        let class =
+            |character: char| (is_unspaced(character), is_word_character(character) || character == '_');
+        let end = rest.find(|character| class(character) != class(first)).unwrap_or(rest.len());
+        let (word, tail) = rest.split_at(end);
+        match class(first) {
+            (_, false) => {}
+            (true, _) => pairs(word, visit),
+            _ if word.is_ascii() => identifier(word, visit),
+            _ => visit(&without_accents(word)),
+        }
+        rest = tail;
+    }
+}
+
+/// Pairs, and also each Han character alone, since one can be a whole word.
+fn pairs(word: &str, visit: &mut impl FnMut(&str)) {
+    let mut previous = None;
+    for (at, character) in word.char_indices() {
+        let end = at + character.len_utf8();
+        if is_han(character) || end - at == word.len() {
+            visit(word.get(at..end).unwrap_or_default());
+        }
+        if let Some(start) = previous.replace(at) {
+            visit(word.get(start..end).unwrap_or_default());
+        }
+    }
+}
+
+fn without_accents(word: &str) -> String {
+    caseless(word).nfd().filter(|character| !('\u{300}'..='\u{36f}').contains(character)).nfc().collect()
+}
+
+pub(crate) fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || is_combining_mark(character)
+}
+
+/// Invisible characters that people type in a word or leave out at will.
+pub(crate) fn is_joiner(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
+}
+
+fn is_han(character: char) -> bool {
+    matches!(character, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// Han, kana, Thai, Lao, Burmese and Khmer; also Hangul, whose particles attach to the word.
+pub(crate) fn is_unspaced(character: char) -> bool {
+    is_han(character)
+        || matches!(character,
+            '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '々'
+            | '\u{3040}'..='\u{30ff}' | '\u{ac00}'..='\u{d7af}')
+}
+
+#[cfg(test)]
+mod tests {
+    fn words(text: &str) -> String {
+        let mut found = Vec::new();
+        super::for_each_word(text, |word| found.push(word.to_ascii_lowercase()));
+        found.join(" ")
+    }
+
+    #[test]
+    fn identifiers_give_their_parts_and_themselves() {
+        assert_eq!(words("HTTPServer, max_age: URLs m4a"), "http server httpserver max age maxage urls m4a");
+    }
+
+    #[test]
+    fn other_scripts_fold_or_pair() {
+        assert_eq!(words("Cafe\u{301}—CAFÉ"), "cafe cafe");
+        assert_eq!(words("用Redis缓存。"), "用 redis 缓 存 缓存");
+    }
+}

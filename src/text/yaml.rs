@@ -1,0 +1,46 @@
+//! The one way in for YAML, and so for JSON that users write.
+
+use serde::de::DeserializeOwned;
+
+use crate::limits::NESTING;
+
+#[derive(Debug)]
+pub(crate) struct YamlError {
+    /// From 1, within the text given.
+    pub(crate) line: usize,
+    pub(crate) message: String,
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
+    let text = text.trim_start_matches('\u{feff}');
+    let too_deep =
+        |line| YamlError { line, message: format!("nesting passes the limit of {NESTING} levels") };
+    if let Some(line) = overnested_line(text) {
+        return Err(too_deep(line));
+    }
+    serde_yaml::from_str(text).map_err(|error| {
+        let line = error.location().map_or(1, |location| location.line());
+        let message = error.to_string();
+        if message.starts_with("recursion limit") {
+            return too_deep(line);
+        }
+        // The library's own line numbers would be wrong for front matter.
+        let cause = message.split(" at line ").next().unwrap_or_default();
+        YamlError { line, message: cause.to_owned() }
+    })
+}
+
+/// The scanner is quadratic in bracket depth and runs before the library's own depth check.
+/// Brackets in strings count here too, so the bound is generous.
+fn overnested_line(text: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    let at = text.bytes().position(|byte| {
+        match byte {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > NESTING * 8
+    })?;
+    Some(super::lines::number_at(text, at))
+}

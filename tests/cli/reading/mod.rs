@@ -1,0 +1,1 @@
+//! `read`, `search`, `show`, `list` and `status`.

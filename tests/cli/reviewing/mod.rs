@@ -1,0 +1,1 @@
+//! `check`, `diff`, `log` and merging.
