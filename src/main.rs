@@ -12,6 +12,7 @@ mod markdown;
 mod merge;
 mod model;
 mod pack;
+mod plan;
 mod render;
 mod search;
 mod store;

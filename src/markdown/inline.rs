@@ -31,6 +31,22 @@ pub(crate) fn links(source: &str) -> Vec<Link> {
         .collect()
 }
 
+/// The words of `source` as a reader of the rendered page sees them.
+pub(crate) fn plain_text(source: &str) -> String {
+    let mut plain = String::with_capacity(source.len());
+    for event in Parser::new_ext(source, DIALECT) {
+        match event {
+            Event::Text(text) | Event::Code(text) | Event::Html(text) => plain.push_str(&text),
+            Event::SoftBreak | Event::HardBreak => plain.push(' '),
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. }) => {}
+            // The end of a block parts words, and phrases too.
+            Event::Start(_) => plain.push_str(" | "),
+            _ => {}
+        }
+    }
+    plain
+}
+
 /// The contents of the code spans in one line.
 pub(crate) fn code_spans(line: &str) -> Vec<String> {
     if !line.contains('`') {

@@ -8,6 +8,7 @@ pub(crate) mod front_matter;
 pub(crate) mod hazards;
 pub(crate) mod inline;
 mod prose;
+pub(crate) mod splice;
 
 pub(crate) use blocks::{Block, BlockKind, parse};
 pub(crate) use prose::{ProseLine, prose_lines};

@@ -6,8 +6,11 @@
 pub(crate) mod body;
 mod document;
 mod entry;
+pub(crate) mod evidence;
 pub(crate) mod fields;
+pub(crate) mod forgetting;
 mod heading;
+pub(crate) mod instructions;
 mod kind;
 pub(crate) mod links;
 pub(crate) mod manifest;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Store;
+use super::{Store, journal::Pending};
 use crate::error::{Error, Result};
 use crate::limits::{FILE_BYTES, NESTING, STORE_FILES};
 use crate::model::{Document, FileRole, Problem, ProblemKind, Snapshot};
@@ -23,8 +23,13 @@ pub(crate) enum Scope {
 /// A file's name in the store, and where it is; `None` behind a link that leaves the project.
 type Files = BTreeMap<String, Option<PathBuf>>;
 
-pub(super) fn read(store: &Store, scope: Scope) -> Result<Snapshot> {
-    let files = list(store)?;
+/// Files that are `pending` are read where they are staged.
+pub(super) fn read(store: &Store, scope: Scope, pending: &[Pending]) -> Result<Snapshot> {
+    let mut files = list(store)?;
+    for file in pending.iter().filter(|file| !file.is_hand_edited) {
+        let name = file.path.strip_prefix(&format!("{}/", store.folder));
+        files.extend(name.map(|name| (name.to_owned(), Some(file.staged.clone()))));
+    }
     let document = |(name, path): (&String, &Option<PathBuf>)| read_document(store, name, path.as_deref());
     let is_routable = |name: &str| !matches!(FileRole::of(name), FileRole::Archive | FileRole::Data);
     let (now, later): (Vec<_>, Vec<_>) =

@@ -1,12 +1,18 @@
-//! The store on disk: finding it, and reading it into a snapshot.
+//! The store on disk: finding it, reading it into a snapshot, and committing plans to it.
 
 mod discover;
+mod disk;
+mod files;
 mod inventory;
+mod journal;
+mod lock;
+mod writer;
 
 use std::path::PathBuf;
 
 pub(crate) use discover::{Location, project_path};
 pub(crate) use inventory::Scope;
+pub(crate) use writer::Keep;
 
 use crate::error::{Error, Result};
 use crate::model::Snapshot;
@@ -32,8 +38,22 @@ impl Store {
             .hint("run `custodian init` to create one, or pass --project-root DIR"))
     }
 
+    /// The committed state, never a mix of two. Creates nothing, so it works on a read-only checkout.
     pub(crate) fn load(&self, scope: Scope) -> Result<Snapshot> {
         self.require_present()?;
-        inventory::read(self, scope)
+        let read = || {
+            // A journal that cannot be trusted is not followed; writes and `check` report it.
+            let pending = self.has_pending_write().then(|| self.pending().ok()).flatten();
+            inventory::read(self, scope, &pending.unwrap_or_default())
+        };
+        if let Some(_lock) = self.lock_shared()? {
+            return read();
+        }
+        let unlocked = read();
+        // The first writer ever may have started meanwhile.
+        match self.lock_shared()? {
+            Some(_lock) => read(),
+            None => unlocked,
+        }
     }
 }

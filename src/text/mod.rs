@@ -8,8 +8,11 @@ pub(crate) mod lines;
 pub(crate) mod near;
 pub(crate) mod normalize;
 pub(crate) mod paths;
+pub(crate) mod secrets;
+pub(crate) mod similarity;
 pub(crate) mod terms;
 pub(crate) mod tokens;
+pub(crate) mod topic;
 pub(crate) mod yaml;
 
 /// Byte offsets into a text.

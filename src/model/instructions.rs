@@ -1,0 +1,105 @@
+//! Instruction files such as `AGENTS.md`, and the managed block in them.
+
+use crate::markdown::{self, Block, BlockKind, prose_lines};
+use crate::text::{Span, lines, normalize, slice, trimmed};
+
+const START: &str = "<!-- memory-custodian:start -->";
+const END: &str = "<!-- memory-custodian:end -->";
+/// Codex reads no further into `AGENTS.md`.
+pub(crate) const CODEX_BYTES: usize = 32_768;
+
+pub(crate) const AGENTS: &str = "AGENTS.md";
+pub(crate) const CLAUDE: &str = "CLAUDE.md";
+pub(crate) const GEMINI: &str = "GEMINI.md";
+pub(crate) const COPILOT: &str = ".github/copilot-instructions.md";
+pub(crate) const FILES: [&str; 4] = [AGENTS, CLAUDE, GEMINI, COPILOT];
+
+/// The block for a store in `folder`. It is the same for every host, since one file often serves
+/// several.
+pub(crate) fn managed_block(folder: &str) -> String {
+    let text = include_str!("../../adapters/block.md").replace("\r\n", "\n").replace("docs/memory", folder);
+    format!("{START}\n{text}{END}\n")
+}
+
+/// Markers that are unpaired or repeated.
+#[derive(Debug)]
+pub(crate) struct BadMarkers {
+    pub(crate) line: usize,
+    pub(crate) message: &'static str,
+}
+
+pub(crate) struct InstructionFile<'a> {
+    text: &'a str,
+    blocks: Vec<Block>,
+}
+
+impl<'a> InstructionFile<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self { text, blocks: markdown::parse(text).unwrap_or_default() }
+    }
+
+    /// The managed block's whole lines. A marker in a fence is plain text.
+    pub(crate) fn block(&self) -> Result<Option<Span>, BadMarkers> {
+        let markup =
+            self.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Comment | BlockKind::Html));
+        let markers = markup.flat_map(|block| lines::spans(self.text, block.span.clone()));
+        let markers: Vec<(Span, &str)> = markers
+            .map(|line| (line.clone(), slice(self.text, &line).trim()))
+            .filter(|(_, text)| [START, END].contains(text))
+            .collect();
+        let fault =
+            |line: &Span, message| Err(BadMarkers { line: lines::number_at(self.text, line.start), message });
+        match markers.as_slice() {
+            [] => Ok(None),
+            [(start, START), (end, END)] => Ok(Some(start.start..end.end)),
+            [(_, START), (_, END), (again, _), ..] | [(_, START), (again, START), ..] => {
+                fault(again, "a marker of the managed block is repeated")
+            }
+            [(only, _), ..] => fault(only, "a marker of the managed block has no partner"),
+        }
+    }
+
+    pub(crate) fn is_current(&self, block: &Span, folder: &str) -> bool {
+        normalize::one_line(slice(self.text, block)) == normalize::one_line(&managed_block(folder))
+    }
+
+    /// An unmarked `## MemoryCustodian` section, which older releases of that tool wrote.
+    pub(crate) fn older_block(&self) -> Option<Span> {
+        let is_older = |block: &Block| {
+            block.heading_level() == Some(2) && slice(self.text, &block.content) == "MemoryCustodian"
+        };
+        let mut rest =
+            self.blocks.iter().filter(|block| block.depth == 0).skip_while(|block| !is_older(block));
+        let heading = rest.next()?;
+        let last = rest
+            .take_while(|block| block.heading_level().is_none_or(|level| level > 2))
+            .last()
+            .unwrap_or(heading);
+        Some(heading.span.start..last.span.end)
+    }
+
+    /// The paths of its `@path` imports, outside code, each with its place.
+    pub(crate) fn imports(&self) -> Vec<(&'a str, Span)> {
+        let mut imports = Vec::new();
+        for line in prose_lines(self.text, &self.blocks) {
+            let (mut at, mut ticks) = (line.content.start, 0);
+            for word in slice(self.text, &line.content).split_inclusive(' ') {
+                let path = word.trim_end().trim_end_matches(['.', ',', ';', ':', ')']).strip_prefix('@');
+                imports.extend(
+                    path.filter(|path| ticks % 2 == 0 && path.contains(['.', '/']))
+                        .map(|path| (path, at + 1..at + 1 + path.len())),
+                );
+                (at, ticks) = (at + word.len(), ticks + word.matches('`').count());
+            }
+        }
+        imports
+    }
+
+    /// The target's name, if the file is a symlink that was checked out as plain text.
+    pub(crate) fn flattened_link(&self) -> Option<&'a str> {
+        let only = slice(self.text, &trimmed(self.text, &(0..self.text.len())));
+        Some(only).filter(|only| {
+            only.ends_with(".md") && !only.contains(char::is_whitespace) && !only.starts_with('@')
+        })
+    }
+}

@@ -1,0 +1,201 @@
+//! A store as it will be. Each operation sees the result of those before it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Change, Edit, FileChange, Plan, Summary};
+use crate::error::{Error, Result};
+use crate::limits::{FILE_BYTES, STORE_FILES};
+use crate::markdown::front_matter;
+use crate::model::{Document, EntryRef, FileRole, Snapshot};
+use crate::text::{dates::Date, hash, lines, slice, yaml};
+
+/// A file outside the store, such as `AGENTS.md`.
+#[derive(Debug, Clone)]
+pub(crate) struct ProjectFile {
+    /// Relative to the project root.
+    pub(crate) path: String,
+    /// The same for two paths that are links to one file.
+    pub(crate) target: String,
+    /// `None` if it does not exist.
+    pub(crate) text: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Draft {
+    before: Snapshot,
+    now: Snapshot,
+    /// Store files that were written.
+    touched: BTreeSet<String>,
+    outside: BTreeMap<String, FileChange>,
+    pub(crate) today: Date,
+    pub(crate) summary: Summary,
+}
+
+impl Draft {
+    pub(crate) fn new(snapshot: Snapshot, today: Date) -> Self {
+        Self {
+            before: snapshot.clone(),
+            now: snapshot,
+            touched: BTreeSet::new(),
+            outside: BTreeMap::new(),
+            today,
+            summary: Summary::default(),
+        }
+    }
+
+    /// The store with all changes so far. It is a copy, so that its entries outlive further edits.
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        self.now.clone()
+    }
+
+    pub(crate) fn document(&self, name: &str) -> Option<&Document> {
+        self.now.document(name)
+    }
+
+    pub(crate) fn note(&mut self, note: impl Into<String>) {
+        self.summary.notes.push(note.into());
+    }
+
+    pub(crate) fn warn(&mut self, warning: impl Into<String>) {
+        self.summary.warnings.push(warning.into());
+    }
+
+    pub(crate) fn record(&mut self, change: &'static str, entry: EntryRef<'_>) {
+        self.summary.changes.push(Change::new(change, entry));
+    }
+
+    /// Makes an edit, if it changes no entry but those that it names. Each entry that it writes is
+    /// recorded as `change`, if given, and its id is returned.
+    pub(crate) fn edit(&mut self, edit: Edit<'_>, change: Option<&'static str>) -> Result<Vec<String>> {
+        if !self.document(&edit.document.name).is_some_and(|current| std::ptr::eq(current, edit.document)) {
+            return Err(Error::refused("the change was planned on an earlier state of the file")
+                .in_file(&edit.document.file));
+        }
+        require_spliceable(edit.document)?;
+        let (document, written) = edit.verified(&self.now.folder)?;
+        let mut ids = Vec::new();
+        for (_, entry) in
+            document.entries().enumerate().filter(|(index, _)| written.binary_search(index).is_ok())
+        {
+            ids.push(entry.id().to_owned());
+            self.summary.changes.extend(change.map(|change| Change::new(change, entry)));
+        }
+        self.put(document)?;
+        Ok(ids)
+    }
+
+    /// Creates or replaces a whole file, which names all of its entries.
+    pub(crate) fn write(&mut self, name: &str, text: String) -> Result<()> {
+        if let Some(old) = self.document(name) {
+            require_known_bytes(old)?;
+        } else if let Some(twin) =
+            self.now.documents().find(|other| other.name.to_lowercase() == name.to_lowercase())
+        {
+            return Err(Error::refused(format!(
+                "{name} differs from this file by case alone, which clashes on Windows and macOS"
+            ))
+            .in_file(&twin.file)
+            .hint("use the name that exists"));
+        } else if self.now.documents().count() >= STORE_FILES {
+            return Err(Error::refused(format!("the store would pass the limit of {STORE_FILES} files")));
+        }
+        self.put(Document::new(&self.now.folder, name, text))
+    }
+
+    /// Creates a file unless it exists, and says whether it did.
+    pub(crate) fn create(&mut self, name: &str, text: &str) -> Result<bool> {
+        let is_new = self.document(name).is_none();
+        if is_new {
+            self.write(name, text.to_owned())?;
+        }
+        Ok(is_new)
+    }
+
+    fn put(&mut self, document: Document) -> Result<()> {
+        if document.text.len() as u64 > FILE_BYTES {
+            return Err(Error::refused(format!("the file would pass the limit of {} MiB", FILE_BYTES >> 20))
+                .in_file(&document.file));
+        }
+        self.touched.insert(document.name.clone());
+        self.now.insert(document);
+        Ok(())
+    }
+
+    /// A file outside the store, with the changes so far.
+    pub(crate) fn project_text<'a>(&'a self, file: &'a ProjectFile) -> Option<&'a str> {
+        self.outside.get(&file.target).map(|change| change.new.as_str()).or(file.text.as_deref())
+    }
+
+    pub(crate) fn write_project_file(&mut self, file: &ProjectFile, text: String) {
+        let unchanged = || FileChange { file: file.path.clone(), old: file.text.clone(), new: String::new() };
+        self.outside.entry(file.target.clone()).or_insert_with(unchanged).new = text;
+    }
+
+    /// The store files that differ from how they were, by name.
+    pub(crate) fn changed_names(&self) -> impl Iterator<Item = &str> {
+        let differs = |name: &&str| {
+            self.before.document(name).map(|old| &old.text) != self.now.document(name).map(|new| &new.text)
+        };
+        self.touched.iter().map(String::as_str).filter(differs)
+    }
+
+    /// A hash of the store as it was: a value that nobody can guess without having had it.
+    pub(crate) fn input_hash(&self, digits: usize) -> String {
+        hash::of_parts(self.before.documents().flat_map(|document| [&document.name, &document.text]), digits)
+    }
+
+    pub(crate) fn finish(self) -> Plan {
+        let entries = |snapshot: &Snapshot, name| {
+            snapshot.document(name).map_or(0, |document| document.entries().len())
+        };
+        let mut names: Vec<&str> = self.changed_names().collect();
+        names.sort_by_key(|name| {
+            (
+                entries(&self.now, name) <= entries(&self.before, name),
+                FileRole::of(name) == FileRole::Manifest,
+            )
+        });
+        let text = |snapshot: &Snapshot, name| snapshot.document(name).map(|document| document.text.clone());
+        let inside = names.into_iter().map(|name| FileChange {
+            file: self.now.file(name),
+            old: text(&self.before, name),
+            new: text(&self.now, name).unwrap_or_default(),
+        });
+        let files: Vec<FileChange> = inside
+            .chain(self.outside.values().filter(|change| change.old.as_ref() != Some(&change.new)).cloned())
+            .collect();
+
+        let inputs = self.input_hash(64);
+        let results =
+            files.iter().flat_map(|change| [Some(&change.file), change.old.as_ref(), Some(&change.new)]);
+        let hash = hash::of_parts(
+            results.map(|part| part.map_or("\0", String::as_str)).chain([inputs.as_str()]),
+            12,
+        );
+        Plan { id: format!("{}-{hash}", self.today.strftime("%Y%m%d")), files, summary: self.summary }
+    }
+}
+
+/// A file whose text is not its bytes cannot be rewritten without loss.
+fn require_known_bytes(document: &Document) -> Result<()> {
+    if document.text.is_empty() {
+        document.require_sound()?;
+    }
+    match document.converted_from {
+        Some(encoding) => Err(Error::refused(format!("the file is {encoding}, and is not written to"))
+            .at(&document.file, 1)
+            .hint("save it as UTF-8 with LF or CRLF endings")),
+        None => Ok(()),
+    }
+}
+
+fn require_spliceable(document: &Document) -> Result<()> {
+    document.require_sound()?;
+    require_known_bytes(document)?;
+    let Some(block) = front_matter::find(&document.text) else { return Ok(()) };
+    yaml::parse::<serde_yaml::Value>(slice(&document.text, &block.yaml)).map(drop).map_err(|error| {
+        Error::refused(format!("the front matter is not valid YAML: {}", error.message))
+            .at(&document.file, lines::number_at(&document.text, block.yaml.start) + error.line - 1)
+            .hint("fix it, then run the command again")
+    })
+}

@@ -1,0 +1,77 @@
+//! A change as data. Operations work on a [`Draft`], which becomes a [`Plan`]: the old and new text
+//! of each file, with a summary by entry. Nothing here touches a disk.
+
+mod draft;
+mod verify;
+
+pub(crate) use draft::{Draft, ProjectFile};
+pub(crate) use verify::Edit;
+
+use serde::Serialize;
+
+use crate::model::{EntryRef, Kind};
+use crate::text::dates::{self, Date};
+
+#[must_use = "a plan does nothing until it is shown or committed"]
+#[derive(Debug, Clone)]
+pub(crate) struct Plan {
+    /// Its date, and a hash of every input and of the result.
+    pub(crate) id: String,
+    /// Those that gain entries come first, so that even a reader without the lock misses none.
+    pub(crate) files: Vec<FileChange>,
+    pub(crate) summary: Summary,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct FileChange {
+    /// Relative to the project root.
+    pub(crate) file: String,
+    /// `None` if the plan creates the file.
+    pub(crate) old: Option<String>,
+    pub(crate) new: String,
+}
+
+/// What operations have to tell about a plan.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Summary {
+    pub(crate) changes: Vec<Change>,
+    /// The entry that the last operation was about.
+    pub(crate) subject: Option<String>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+    /// It must be previewed, even by a command that usually writes at once.
+    pub(crate) needs_review: bool,
+    /// It erases text, which no report may repeat.
+    pub(crate) is_secret: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Change {
+    /// A past participle, such as `added` or `superseded`.
+    pub(crate) change: &'static str,
+    pub(crate) id: Option<String>,
+    pub(crate) kind: Kind,
+    pub(crate) title: Option<String>,
+    pub(crate) file: String,
+    pub(crate) line: usize,
+    pub(crate) end_line: usize,
+}
+
+impl Change {
+    pub(crate) fn new(change: &'static str, entry: EntryRef<'_>) -> Self {
+        Self {
+            change,
+            id: Some(entry.id().to_owned()),
+            kind: entry.kind,
+            title: Some(entry.title()),
+            file: entry.document.file.clone(),
+            line: entry.line,
+            end_line: entry.line + entry.source().lines().count().saturating_sub(1),
+        }
+    }
+}
+
+/// The date that a plan's id carries, so that a preview outlives midnight.
+pub(crate) fn date_of(id: &str) -> Option<Date> {
+    dates::compact(id.split_once('-')?.0)
+}

@@ -1,0 +1,74 @@
+//! Splices into one document, and the proof that they change only the entries that they name.
+
+use std::collections::HashSet;
+
+use crate::error::{Error, Result};
+use crate::markdown::splice::{self, Splice};
+use crate::model::{Document, EntryRef};
+use crate::text::{Span, slice};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Edit<'a> {
+    pub(crate) document: &'a Document,
+    pub(crate) splices: Vec<Splice>,
+    /// The entries that it replaces or removes.
+    pub(crate) named: HashSet<EntryRef<'a>>,
+    /// How many entries the new text holds.
+    pub(crate) writes: usize,
+    /// Groups that lose their last child, and whose lead-in may now stand as an entry.
+    pub(crate) emptied: Vec<Span>,
+}
+
+impl<'a> Edit<'a> {
+    /// An edit that names no entry.
+    pub(crate) fn new(document: &'a Document, splices: Vec<Splice>) -> Self {
+        Self { document, splices, named: HashSet::new(), writes: 0, emptied: Vec::new() }
+    }
+
+    /// The new document, and the positions of the entries that were written.
+    pub(super) fn verified(self, folder: &str) -> Result<(Document, Vec<usize>)> {
+        let old = self.document;
+        let refusal = |line: usize, what: &str| {
+            Error::refused(format!("the change was refused, since it would {what}"))
+                .at(&old.file, line)
+                .hint("set the entries around this line off with blank lines and headings, or make the change by hand")
+        };
+        let mut spliced = splice::apply(&old.text, self.splices);
+        let new = Document::new(folder, &old.name, std::mem::take(&mut spliced.text));
+        new.require_sound()?;
+
+        let emptied: HashSet<usize> = self.emptied.iter().map(|block| spliced.moved(block.start)).collect();
+        let mut kept = old.entries().filter(|entry| !self.named.contains(entry)).peekable();
+        let mut written = Vec::new();
+        for (index, entry) in new.entries().enumerate() {
+            match kept.next_if(|before| spliced.moved(before.span.start) <= entry.span.start) {
+                Some(before) if is_same(before, entry) => {}
+                Some(before) => return Err(refusal(before.line, "also change this entry")),
+                None if spliced.is_new(entry.span.start) => written.push(index),
+                None if emptied.contains(&entry.span.start) => {}
+                None => return Err(refusal(entry.line, "turn other text into an entry")),
+            }
+        }
+        if let Some(lost) = kept.next() {
+            return Err(refusal(lost.line, "also remove this entry"));
+        }
+        if written.len() != self.writes {
+            let place = spliced.moves.first().map_or(0, |(old, _)| old.start);
+            return Err(refusal(
+                crate::text::lines::number_at(&old.text, place),
+                "not read back as it was written",
+            ));
+        }
+        Ok((new, written))
+    }
+}
+
+/// An id, a status and a date all follow from the source and the groups.
+fn is_same(before: EntryRef<'_>, after: EntryRef<'_>) -> bool {
+    fn headings(entry: EntryRef<'_>) -> impl Iterator<Item = &str> {
+        entry.groups().map(move |(_, group)| slice(&entry.document.text, &group.title))
+    }
+    before.kind == after.kind
+        && before.source().trim_end() == after.source().trim_end()
+        && headings(before).eq(headings(after))
+}

@@ -1,0 +1,106 @@
+//! Files of the project by path. A symlink is followed only as long as it stays in the project.
+
+use std::io::ErrorKind;
+use std::path::{Component, PathBuf};
+
+use super::Store;
+use crate::error::{Error, Result};
+use crate::limits::FILE_BYTES;
+use crate::plan::ProjectFile;
+use crate::text::{decode::decode, paths};
+
+const MOST_LINK_HOPS: usize = 16;
+const INSTRUCTION_NAMES: [&str; 5] =
+    ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md"];
+const HOST_FILES: [&str; 4] = [".gitattributes", ".mcp.json", ".github/mcp.json", ".vscode/mcp.json"];
+const HOST_FOLDERS: [&str; 7] =
+    [".agents/", ".claude/", ".codex/", ".cursor/", ".gemini/", ".github/hooks/", ".github/skills/"];
+
+impl Store {
+    /// Where `path` really is, or would be if it were created.
+    pub(super) fn resolve(&self, path: &str) -> Result<PathBuf> {
+        let outside = || {
+            Error::refused("this path leads outside the project, and is neither read nor written")
+                .in_file(path)
+                .hint("replace the link with a file")
+        };
+        let mut full = self.root.join(paths::relative(path).ok_or_else(outside)?);
+        for _ in 0..MOST_LINK_HOPS {
+            let present =
+                full.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()).ok_or_else(outside)?;
+            let rest = full.strip_prefix(present).map_err(|_| outside())?.components();
+            if let Ok(mut real) = dunce::canonicalize(present) {
+                real.extend(rest);
+                let inside = real.strip_prefix(&self.root).map_err(|_| outside())?;
+                let is_plain = |part: Component<'_>| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
+                return if inside.components().all(is_plain) { Ok(real) } else { Err(outside()) };
+            }
+            // A link whose target is yet to be written.
+            let mut target = present.parent().ok_or_else(outside)?.join(fs_err::read_link(present)?);
+            target.extend(rest);
+            full = target;
+        }
+        Err(outside())
+    }
+
+    /// Where a plan may write `path`. A journal can arrive with a clone, so its paths get no trust:
+    /// only the store, instruction files and agent hosts' settings can be reached.
+    pub(super) fn writable_target(&self, path: &str) -> Result<PathBuf> {
+        let target = self.resolve(path)?;
+        let is_ours = paths::relative(path).is_some_and(|plain| plain == path)
+            && (path
+                .strip_prefix(&format!("{}/", self.folder))
+                .is_some_and(|name| !name.starts_with(super::inventory::STATE_FOLDER))
+                || INSTRUCTION_NAMES.contains(&paths::file_name(path))
+                || HOST_FILES.contains(&path)
+                || HOST_FOLDERS.iter().any(|folder| path.starts_with(folder)));
+        if is_ours {
+            Ok(target)
+        } else {
+            Err(Error::refused("this is no file of memory or of an agent host, and is not written")
+                .in_file(path))
+        }
+    }
+
+    /// A file's bytes; `None` if there is no such file.
+    pub(crate) fn read_bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let real = self.resolve(path)?;
+        match fs_err::metadata(&real) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            Err(error) => Err(error.into()),
+            Ok(metadata) if !metadata.is_file() => {
+                Err(Error::refused("this is not a regular file").in_file(path))
+            }
+            Ok(metadata) if metadata.len() > FILE_BYTES => {
+                Err(Error::refused(format!("the file passes the limit of {} MiB", FILE_BYTES >> 20))
+                    .in_file(path))
+            }
+            Ok(_) => Ok(Some(fs_err::read(real)?)),
+        }
+    }
+
+    pub(crate) fn is_folder(&self, path: &str) -> bool {
+        self.resolve(path).is_ok_and(|real| real.is_dir())
+    }
+
+    /// A text file outside the store that a plan may change.
+    pub(crate) fn project_file(&self, path: &str) -> Result<ProjectFile> {
+        let refusal = |line, what: &str| {
+            Error::refused(format!("the file holds {what}, and is not written to"))
+                .at(path, line)
+                .hint("save it as UTF-8")
+        };
+        let text = match self.read_bytes(path)?.map(decode) {
+            None => None,
+            Some(Err(fault)) => return Err(refusal(fault.line, fault.cause)),
+            Some(Ok(decoded)) => {
+                Some(decoded.converted_from.map_or(Ok(decoded.text), |encoding| Err(refusal(1, encoding)))?)
+            }
+        };
+        Ok(ProjectFile {
+            path: path.to_owned(),
+            target: self.resolve(path)?.to_string_lossy().into_owned(),
+            text,
+        })
+    }
+}

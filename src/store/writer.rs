@@ -1,0 +1,219 @@
+//! The only writer: commits a plan to all of its files or to none.
+//!
+//! New contents are staged and synced first. Renaming the journal into place is the commit point;
+//! after it, whoever next holds the lock can finish the work.
+
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::journal::{self, Journal, Pending, Record, STAGED};
+use super::lock::Lock;
+use super::{Scope, Store, disk, inventory};
+use crate::error::{Error, Result};
+use crate::model::Snapshot;
+use crate::plan::{FileChange, Plan};
+
+/// Which text wins where a file was edited by hand after a write was interrupted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Keep {
+    /// The hand edit; the rest of the write is finished
+    Mine,
+    /// The interrupted write's text; the hand edit is lost
+    Planned,
+}
+
+pub(crate) struct Writer<'a> {
+    store: &'a Store,
+    _lock: Lock,
+}
+
+impl Store {
+    /// Takes the exclusive lock. An interrupted write may still be pending.
+    pub(crate) fn writer(&self) -> Result<Writer<'_>> {
+        Ok(Writer { store: self, _lock: self.lock_exclusive()? })
+    }
+
+    /// Fails unless every file of the plan is still as the plan saw it, and may be written.
+    pub(crate) fn require_applicable(&self, plan: &Plan) -> Result<()> {
+        let mut targets = BTreeSet::new();
+        for change in &plan.files {
+            let target = self.writable_target(&change.file)?;
+            if std::fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()) {
+                return Err(Error::refused("the file is read-only")
+                    .in_file(&change.file)
+                    .hint("make it writable, then run the command again"));
+            }
+            if let Some(file) =
+                target.ancestors().skip(1).find(|folder| folder.exists()).filter(|folder| !folder.is_dir())
+            {
+                return Err(Error::refused(format!(
+                    "{} is a file, where a folder is needed",
+                    file.display()
+                ))
+                .in_file(&change.file));
+            }
+            if !targets.insert(target) {
+                return Err(Error::refused("the plan changes this file under two names")
+                    .in_file(&change.file)
+                    .hint("remove one of the links"));
+            }
+            if self.read_bytes(&change.file)?.as_deref() != change.old.as_deref().map(str::as_bytes) {
+                return Err(Error::refused("the file changed while the command ran; nothing was written")
+                    .in_file(&change.file)
+                    .hint("run the command again"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Writer<'_> {
+    pub(crate) fn snapshot(&self) -> Result<Snapshot> {
+        inventory::read(self.store, Scope::Everything, &[])
+    }
+
+    /// The files of an interrupted write that a hand edit is in the way of: `old` is the hand
+    /// edit, and `new` the planned text.
+    pub(crate) fn contested(&self) -> Result<Vec<FileChange>> {
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+        let pending = if self.store.has_pending_write() { self.store.pending()? } else { Vec::new() };
+        let contested = pending.into_iter().filter(|file| file.is_hand_edited);
+        contested
+            .map(|file| {
+                Ok(FileChange {
+                    old: self.store.read_bytes(&file.path)?.map(text),
+                    new: text(fs_err::read(&file.staged)?),
+                    file: file.path,
+                })
+            })
+            .collect()
+    }
+
+    /// Rolls an interrupted write forward, and returns the files that it put in place.
+    pub(crate) fn recover(&self, keep: Option<Keep>) -> Result<Vec<String>> {
+        if !self.store.has_pending_write() {
+            self.remove_staged()?;
+            return Ok(Vec::new());
+        }
+        let mut pending = self
+            .store
+            .pending()
+            .or_else(|error| if keep == Some(Keep::Mine) { Ok(Vec::new()) } else { Err(error) })?;
+        match (keep, pending.iter().find(|file| file.is_hand_edited)) {
+            (None, Some(edited)) => {
+                return Err(Error::refused(
+                    "a write was interrupted, and this file has been edited by hand since",
+                )
+                .in_file(&edited.path)
+                .hint("run `custodian recover` to see both versions and choose"));
+            }
+            (Some(Keep::Mine), _) => pending.retain(|file| !file.is_hand_edited),
+            _ => {}
+        }
+        self.finish(&pending)?;
+        Ok(pending.into_iter().map(|file| file.path).collect())
+    }
+
+    pub(crate) fn commit(&self, plan: &Plan) -> Result<()> {
+        if plan.files.is_empty() {
+            return Ok(());
+        }
+        let pending = self.stage(plan).inspect_err(|_| {
+            // What this misses, the next writer removes.
+            drop(self.remove_staged());
+        });
+        let pending = pending.map_err(|error| {
+            if error.hints.is_empty() { error.hint("nothing was written") } else { error }
+        })?;
+        self.finish(&pending)
+    }
+
+    /// All up to and including the commit point.
+    fn stage(&self, plan: &Plan) -> Result<Vec<Pending>> {
+        let state = self.store.state_path();
+        self.store.require_applicable(plan)?;
+        let mut journal = Journal { files: Vec::new() };
+        let mut pending = Vec::new();
+        for (index, change) in plan.files.iter().enumerate() {
+            let (target, staged) =
+                (self.store.writable_target(&change.file)?, journal::staged_path(&state, index));
+            disk::write(
+                &staged,
+                change.new.as_bytes(),
+                std::fs::metadata(&target).ok().map(|metadata| metadata.permissions()),
+            )?;
+            let old = change.old.as_ref().map(|old| journal::content_hash(old.as_bytes()));
+            journal.files.push(Record {
+                path: change.file.clone(),
+                old: old.clone(),
+                new: journal::content_hash(change.new.as_bytes()),
+            });
+            pending.push(Pending { path: change.file.clone(), old, target, staged, is_hand_edited: false });
+        }
+        let unpublished = state.join(format!("{STAGED}journal"));
+        disk::write(&unpublished, &serde_json::to_vec(&journal).map_err(anyhow::Error::from)?, None)?;
+        // After a power cut, a journal must never be there without its staged files.
+        disk::sync_folder(&state)?;
+        self.store.require_applicable(plan)?;
+        disk::rename(&unpublished, &self.store.journal_path())?;
+        Ok(pending)
+    }
+
+    /// All after the commit point.
+    fn finish(&self, pending: &[Pending]) -> Result<()> {
+        let mut done = 0;
+        let mut steps = || -> Result<()> {
+            disk::sync_folder(&self.store.state_path())?;
+            for file in pending {
+                self.put_in_place(file)?;
+                done += 1;
+            }
+            let folders: BTreeSet<&Path> = pending
+                .iter()
+                .flat_map(|file| file.target.ancestors().skip(1))
+                .filter(|folder| folder.starts_with(&self.store.root))
+                .collect();
+            folders.into_iter().try_for_each(disk::sync_folder)?;
+            disk::remove(&self.store.journal_path())?;
+            self.remove_staged()
+        };
+        steps().map_err(|error| {
+            let owed: Vec<&str> = pending.iter().skip(done).map(|file| file.path.as_str()).collect();
+            let owed = if owed.is_empty() { "only its clean-up".to_owned() } else { owed.join(", ") };
+            Error::io(format!("the change is committed, but not finished: {error}; pending: {owed}"))
+                .hint("run `custodian recover`; the next write also finishes it")
+        })
+    }
+
+    fn put_in_place(&self, file: &Pending) -> Result<()> {
+        if !file.is_hand_edited && self.store.current_hash(&file.path)? != file.old {
+            return Err(Error::refused("the file was edited meanwhile").in_file(&file.path));
+        }
+        file.target.parent().map(disk::create_folders).transpose()?;
+        match disk::rename(&file.staged, &file.target) {
+            // The target is on another mount. The name is fixed, so that a retry leaves no stray.
+            Err(error) if error.kind() == ErrorKind::CrossesDevices => {
+                let beside = file.target.with_file_name(".custodian-staged");
+                disk::remove(&beside)?;
+                disk::write(
+                    &beside,
+                    &fs_err::read(&file.staged)?,
+                    Some(fs_err::metadata(&file.staged)?.permissions()),
+                )?;
+                Ok(disk::rename(&beside, &file.target)?)
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+
+    fn remove_staged(&self) -> Result<()> {
+        for child in fs_err::read_dir(self.store.state_path())? {
+            let child = child?;
+            if child.file_name().to_string_lossy().starts_with(STAGED) {
+                disk::remove(&child.path())?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! A topic to forget. It matches whole words, whatever their case, Unicode form, inline markup or
+//! line wraps; in scripts without spaces it matches anywhere.
+
+use super::terms::{is_joiner, is_unspaced, is_word_character};
+use super::{lines, normalize, slice};
+use crate::markdown::inline;
+
+const MARKUP: [char; 3] = ['*', '`', '~'];
+/// The most lines that one wrapped mention is looked for in.
+const WRAP_LINES: usize = 4;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Topic {
+    folded: String,
+}
+
+impl Topic {
+    /// `None` if `typed` holds nothing to match.
+    pub(crate) fn new(typed: &str) -> Option<Self> {
+        Some(Self { folded: folded(&typed.replace(MARKUP, "")) }).filter(|topic| !topic.folded.is_empty())
+    }
+
+    /// Whether it is so short that it may well match more than was meant.
+    pub(crate) fn is_short(&self) -> bool {
+        self.folded.chars().count() < if self.folded.contains(is_unspaced) { 2 } else { 4 }
+    }
+
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        let has_markup = text.contains(MARKUP) || text.contains(['[', '<', '>', '&', '\\']);
+        self.is_in_folded(&folded(text))
+            || (has_markup && self.is_in_folded(&folded(&inline::plain_text(text))))
+    }
+
+    /// The lines on which a mention starts, from 1.
+    pub(crate) fn lines_in(&self, text: &str) -> Vec<usize> {
+        if !self.is_in(text) {
+            return Vec::new();
+        }
+        let starts: Vec<usize> = lines::spans(text, 0..text.len()).map(|line| line.start).collect();
+        let holds = |from: usize, to: usize| {
+            let offset = |line: usize| starts.get(line).copied().unwrap_or(text.len());
+            self.is_in(slice(text, &(offset(from)..offset(to))))
+        };
+        let starts_here = |&line: &usize| {
+            holds(line, line + 1) || (holds(line, line + WRAP_LINES) && !holds(line + 1, line + WRAP_LINES))
+        };
+        let found: Vec<usize> = (0..starts.len()).filter(starts_here).map(|line| line + 1).collect();
+        if found.is_empty() { vec![1] } else { found }
+    }
+
+    fn is_in_folded(&self, text: &str) -> bool {
+        let joins = |a: Option<char>, b: Option<char>| {
+            [a, b].iter().all(|side| side.is_some_and(|side| is_word_character(side) && !is_unspaced(side)))
+        };
+        let mut from = 0;
+        while let Some(at) = slice(text, &(from..text.len())).find(&self.folded).map(|at| from + at) {
+            let (before, after) = (slice(text, &(0..at)), slice(text, &(at + self.folded.len()..text.len())));
+            let first = self.folded.chars().next();
+            if !joins(before.chars().next_back(), first)
+                && !joins(self.folded.chars().next_back(), after.chars().next())
+            {
+                return true;
+            }
+            from = at + first.map_or(1, char::len_utf8);
+        }
+        false
+    }
+}
+
+/// Caseless, with one space for all that parts words, and none beside a script that needs none.
+fn folded(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut is_parted = false;
+    for character in normalize::caseless(text).chars().filter(|character| !is_joiner(*character)) {
+        if character.is_whitespace() || matches!(character, '-' | '_' | '‐') || MARKUP.contains(&character)
+        {
+            is_parted = true;
+            continue;
+        }
+        if is_parted
+            && !is_unspaced(character)
+            && result.chars().next_back().is_some_and(|last| !is_unspaced(last))
+        {
+            result.push(' ');
+        }
+        result.push(if character == '’' { '\'' } else { character });
+        is_parted = false;
+    }
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Topic;
+
+    fn matches(topic: &str, text: &str) -> bool {
+        Topic::new(topic).unwrap().is_in(text)
+    }
+
+    #[test]
+    fn w7_only_whole_words_match() {
+        assert!(!matches("Redis", "Never redistribute fonts"));
+        assert!(!matches("C++", "Write C, not Go"));
+        assert!(!matches("red oven", "It is red. Oven on."));
+        assert!(matches("Redis", "Set REDIS_URL first"));
+        assert!(matches("redis", "用Redis缓存"));
+    }
+
+    #[test]
+    fn w8_form_markup_and_wraps_do_not_matter() {
+        for text in [
+            "the Stone\r\n  Oven",
+            "stone **oven**",
+            "**St**one oven",
+            "[stone](a.md) oven",
+            "> stone\n> oven",
+            "stone-oven",
+            "<b>stone</b> oven",
+        ] {
+            assert!(matches("stone oven", text), "{text}");
+        }
+        assert!(matches("café", "CAFE\u{301} hours"));
+        assert!(matches("میخواهم", "من می\u{200c}خواهم"));
+        assert!(matches("缓存", "使用缓\n存层"));
+    }
+
+    #[test]
+    fn a_wrapped_mention_is_placed_where_it_starts() {
+        assert_eq!(Topic::new("stone oven").unwrap().lines_in("a\nthe stone\noven\nb\nstone oven\n"), [2, 5]);
+    }
+}
