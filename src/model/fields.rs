@@ -175,7 +175,7 @@ impl Field {
                 !["active", "accepted"].iter().any(|plain| self.first().eq_ignore_ascii_case(plain))
             }
             // A sentence that merely starts like one of these must still reach the agent.
-            Name::Id | Name::Key | Name::Owner => self.first().split(' ').count() > 3,
+            Name::Id | Name::Key | Name::Owner | Name::Confirmed => self.first().split(' ').count() > 3,
             _ => false,
         }
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{EntryRef, FieldName, Snapshot};
 use crate::markdown::inline;
-use crate::text::{lines, normalize, paths};
+use crate::text::{normalize, paths};
 
 type Index<'a> = HashMap<String, Vec<EntryRef<'a>>>;
 
@@ -103,7 +103,11 @@ impl<'a> Resolver<'a> {
 
     pub(crate) fn links(&self, entry: EntryRef<'a>) -> Vec<Link<'a>> {
         let source = entry.source();
-        let line_at = |offset: usize| entry.line + lines::number_at(source, offset) - 1;
+        let breaks: OnceCell<Vec<usize>> = OnceCell::new();
+        let line_at = |offset: usize| {
+            let breaks = breaks.get_or_init(|| memchr::memchr_iter(b'\n', source.as_bytes()).collect());
+            entry.line + breaks.partition_point(|&at| at < offset)
+        };
         let named = |name: &str| {
             let found = self.entries_named(name);
             found.iter().find(|other| **other != entry).or(found.first()).map(|other| Target::Entry(*other))
@@ -147,7 +151,7 @@ impl<'a> Resolver<'a> {
                 || word.len() == 12
         }) {
             if let Some(other) = self.entries_with_id(word).first() {
-                mention(word, source.find(word).unwrap_or_default(), Target::Entry(*other));
+                mention(word, word.as_ptr().addr() - source.as_ptr().addr(), Target::Entry(*other));
             }
         }
         links

@@ -58,9 +58,14 @@ impl Status {
         let has_successor = entry
             .values(FieldName::SupersededBy)
             .any(|id| !super::placeholder::is_placeholder(id) && id != "n/a");
+        let mut titles =
+            entry.groups().map(|(_, group)| slice(&entry.document.text, &group.title)).chain([title]);
         if is_archived && says("forgotten") {
             Self::Forgotten
-        } else if says("superseded") || says("deprecated") || has_successor || heading::says_superseded(title)
+        } else if says("superseded")
+            || says("deprecated")
+            || has_successor
+            || titles.any(heading::says_superseded)
         {
             Self::Superseded
         } else if says("promoted") {

@@ -1,6 +1,7 @@
 //! The manifest: which files load for which task, and within what budgets.
 
 mod budgets;
+mod mentions;
 mod modules;
 mod reader;
 mod routes;
@@ -12,6 +13,8 @@ pub(crate) use modules::{Module, ModuleKind};
 pub(crate) use routes::{Route, RouteFile, Task};
 pub(crate) use settings::Settings;
 pub(crate) use version::Protocol;
+
+use std::collections::BTreeMap;
 
 use super::{Document, Problem};
 use crate::text::Span;
@@ -28,6 +31,8 @@ pub(crate) struct Manifest {
     /// Where each part stands, for edits.
     pub(crate) layout: Layout,
     pub(crate) problems: Vec<Problem>,
+    /// Indexes into `modules`, by name.
+    module_places: BTreeMap<String, usize>,
 }
 
 /// The parts of a manifest that mean something.
@@ -64,7 +69,7 @@ impl Manifest {
     }
 
     pub(crate) fn module(&self, name: &str) -> Option<&Module> {
-        self.modules.iter().find(|module| module.name == name)
+        self.modules.get(*self.module_places.get(name)?)
     }
 
     /// Every file that some route names.

@@ -1,5 +1,7 @@
 //! Tasks, and the files that each loads.
 
+use std::collections::HashSet;
+
 use super::Manifest;
 use crate::error::{Error, Result};
 use crate::text::{Span, near, normalize::slug};
@@ -144,9 +146,10 @@ impl Manifest {
         let mut names = vec![Task::General.name().to_owned()];
         for route in &self.routes {
             let own = route.task.map_or_else(|| route.names.clone(), |task| vec![task.name().to_owned()]);
-            let new: Vec<String> = own.into_iter().filter(|name| !names.contains(name)).collect();
-            names.extend(new);
+            names.extend(own);
         }
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
         names
     }
 }

@@ -1,9 +1,13 @@
-//! An entry's words: as an agent reads them, and divided into statement and reason.
+//! An entry's words, as an agent reads them and as ids and comparisons take them.
 
-use super::fields::{Field, FieldName, Label};
+mod parts;
+
+pub(crate) use parts::*;
+
+use super::fields::{Field, FieldName};
 use super::{EntryRef, FileRole, Group, Shape, placeholder::is_placeholder};
-use crate::markdown::{Block, BlockKind, inline, prose_lines};
-use crate::text::{Span, dates::Date, lines, normalize, slice, trimmed};
+use crate::markdown::{Block, BlockKind, prose_lines};
+use crate::text::{Span, dates::Date, normalize, slice};
 
 /// Tags a fence that holds text which would otherwise be read as structure.
 pub(crate) const VERBATIM_TAG: &str = "verbatim";
@@ -149,99 +153,6 @@ fn substituted(text: &str, span: &Span, mut cuts: Vec<Substitute>) -> String {
 
 fn finished(text: &str) -> String {
     normalize::canonical(text).trim_start_matches('\n').trim_end().to_owned()
-}
-
-/// What an entry says and why, as they were typed, and where they stand.
-#[derive(Debug, Default)]
-pub(crate) struct Body {
-    pub(crate) statement: String,
-    pub(crate) reason: Option<String>,
-    /// `None` if the title is all that the entry says.
-    pub(crate) statement_part: Option<Part>,
-    pub(crate) reason_part: Option<Part>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Part {
-    /// From the label's line to the end of the text's last line.
-    pub(crate) span: Span,
-    /// The text alone.
-    pub(crate) text: Span,
-}
-
-impl Body {
-    pub(crate) fn of(entry: EntryRef<'_>) -> Self {
-        let parts = parts(entry);
-        let find = |is_wanted: fn(Option<Label>) -> bool| {
-            parts
-                .iter()
-                .find(|(label, part)| is_wanted(*label) && !part.text.is_empty())
-                .map(|(_, part)| part.clone())
-        };
-        let statement_part = match entry.shape {
-            Shape::Heading(_) => find(|label| matches!(label, Some(Label::Statement(_))))
-                .or_else(|| find(|label| label.is_none())),
-            _ => find(|label| label.is_none()),
-        };
-        let reason_part = find(|label| label == Some(Label::Reason));
-        let title = || normalize::one_line(slice(&entry.document.text, &entry.title));
-        Self {
-            statement: statement_part.as_ref().map_or_else(title, |part| typed(entry, &part.text)),
-            reason: reason_part.as_ref().map(|part| typed(entry, &part.text)),
-            statement_part,
-            reason_part,
-        }
-    }
-}
-
-/// The stretches of an entry between its labels and fields.
-fn parts(entry: EntryRef<'_>) -> Vec<(Option<Label>, Part)> {
-    let text = entry.document.text.as_str();
-    let opening = match (entry.shape, entry.blocks().first()) {
-        (Shape::Heading(_), Some(heading)) => heading.span.end,
-        (Shape::Item, _) => entry.title.start,
-        _ => entry.span.start,
-    };
-    // Where the part before ends, this part's label, and where its text starts.
-    let mut starts: Vec<(usize, Option<Label>, usize)> = vec![(opening, None, opening)];
-    starts.extend(entry.fields.iter().map(|field| (field.span.start, None, field.span.end)));
-    for line in prose_lines(text, entry.blocks())
-        .filter(|line| line.span.start >= opening && entry.shape != Shape::Block)
-    {
-        if let Some((label, value)) = inline::labelled(slice(text, &line.content))
-            .and_then(|(name, value)| Some((Label::parse(name)?, value)))
-        {
-            let from_end = slice(text, &line.content)
-                .rfind(value)
-                .map_or(line.content.end, |at| line.content.start + at);
-            starts.push((line.span.start, Some(label), from_end));
-        }
-    }
-    for block in entry.blocks().iter().skip(1).filter(|block| block.heading_level().is_some()) {
-        let label = Label::parse(slice(text, &block.content).trim_matches(['*', ':']));
-        starts.extend(label.map(|label| (block.span.start, Some(label), block.span.end)));
-    }
-    starts.sort_by_key(|(start, _, _)| *start);
-    let ends = starts.iter().skip(1).map(|(start, _, _)| *start).chain([entry.span.end]);
-    let part = |(&(start, label, from), end): (&(usize, Option<Label>, usize), usize)| {
-        let words = trimmed(text, &(from..end.max(from)));
-        (label, Part { span: start..lines::end_of(text, words.end.saturating_sub(1)).min(end), text: words })
-    };
-    starts.iter().zip(ends).map(part).collect()
-}
-
-/// The text under `span` without the indentation or wrapper that storing it added.
-fn typed(entry: EntryRef<'_>, span: &Span) -> String {
-    let text = entry.document.text.as_str();
-    let wrapper =
-        entry.blocks().iter().find(|block| block.kind == BlockKind::Fence && block.content == *span);
-    let plain = || {
-        let item = entry.blocks().iter().rfind(|block| {
-            block.kind == BlockKind::Item && block.content.start <= span.start && span.start < block.span.end
-        });
-        dedented(slice(text, span), item.map_or(0, |item| item.content.start - item.span.start))
-    };
-    finished(&wrapper.and_then(|block| unwrapped(text, block)).unwrap_or_else(plain))
 }
 
 /// Whether the brief holds nothing but a scaffold's headings, labels and reminders.

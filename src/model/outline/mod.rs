@@ -1,13 +1,18 @@
 //! Decides which blocks of a file are entries, and which headings only group them.
 
+mod parts;
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 
-use super::fields::{Field, FieldName, Label, starts_part};
+use super::fields::{FieldName, Label, starts_part};
 use super::heading::{Heading, leading_date};
 use super::placeholder::is_placeholder;
 use super::{Entry, FileRole, Group, Kind, Shape};
-use crate::markdown::{Block, BlockKind, inline, prose_lines};
+use crate::markdown::{Block, BlockKind, inline};
 use crate::text::{dates, lines, slice};
+use parts::{Parts, label_of_heading};
 
 /// Indexes into a file's blocks.
 type Blocks = Range<usize>;
@@ -34,15 +39,6 @@ pub(super) fn title_index(text: &str, blocks: &[Block]) -> Option<usize> {
     let (index, block) = blocks.iter().enumerate().find(|(_, block)| block.heading_level().is_some())?;
     (block.heading_level() == Some(1) && !Heading::read(text, &block.content).leads_with_mark)
         .then_some(index)
-}
-
-/// The fields and labels in some blocks.
-#[derive(Default)]
-struct Parts {
-    fields: Vec<Field>,
-    labelled_kind: Option<Kind>,
-    /// A field or label stands outside any list.
-    in_prose: bool,
 }
 
 struct Reader<'a> {
@@ -148,11 +144,6 @@ impl<'a> Reader<'a> {
             && !is_placeholder(slice(self.text, &block.content))
     }
 
-    fn label_of_heading(&self, block: &Block) -> Option<Label> {
-        block.heading_level()?;
-        Label::parse(slice(self.text, &block.content).trim_matches(['*', ':']))
-    }
-
     /// Only the nearest subheadings count: deeper ones are parts of their own parents.
     fn has_label_heading(&self, below: &Blocks, level: u8) -> bool {
         let blocks = self.get(below);
@@ -160,7 +151,7 @@ impl<'a> Reader<'a> {
         let labels = blocks
             .iter()
             .filter(|block| block.heading_level() == nearest)
-            .filter_map(|block| self.label_of_heading(block));
+            .filter_map(|block| label_of_heading(self.text, block));
         // `### Rejected` alone is as likely to be the name of a group.
         labels
             .into_iter()
@@ -178,7 +169,7 @@ impl<'a> Reader<'a> {
         };
         let headings =
             below.clone().zip(self.get(&below)).filter(|(_, block)| block.heading_level().is_some());
-        let mut titles = headings.filter(|(_, block)| self.label_of_heading(block).is_none());
+        let mut titles = headings.filter(|(_, block)| label_of_heading(self.text, block).is_none());
         titles.find(|(index, block)| is_entry(*index, block)).map_or(below.end, |(index, _)| index)
     }
 
@@ -266,34 +257,7 @@ impl<'a> Reader<'a> {
     }
 
     fn parts(&self, range: &Blocks, is_item: bool) -> Parts {
-        let blocks = self.get(range);
-        let mut parts = Parts::default();
-        let mut lines = prose_lines(self.text, blocks).peekable();
-        let mut list_end = 0;
-        while let Some(line) = lines.next() {
-            let in_list = line.item.is_some() || (line.span.start < list_end && line.is_indented());
-            list_end = line.item.map_or(list_end, |item| item.end.max(list_end));
-            let Some(labelled) = inline::labelled(slice(self.text, &line.content)) else { continue };
-            let may_be_field = line.item.map_or(is_item || !in_list, |item| item.depth == u8::from(is_item));
-            if let Some(label) = Label::parse(labelled.0) {
-                if let Label::Statement(kind) = label {
-                    parts.labelled_kind = parts.labelled_kind.or(kind);
-                }
-            } else if let Some(field) =
-                may_be_field.then(|| Field::read(self.text, &line, labelled, &mut lines)).flatten()
-            {
-                parts.fields.push(field);
-            } else {
-                continue;
-            }
-            parts.in_prose |= !in_list;
-        }
-        let by_heading = blocks.iter().find_map(|block| match self.label_of_heading(block)? {
-            Label::Statement(kind) => kind,
-            _ => None,
-        });
-        parts.labelled_kind = parts.labelled_kind.or(by_heading);
-        parts
+        Parts::read(self.text, self.get(range), is_item)
     }
 
     fn kind_of(&self, entry: &Entry, labelled: Option<Kind>) -> Kind {

@@ -1,12 +1,15 @@
 //! Reads every manifest form: generated, hand-written and tabular.
 
+mod routing;
+
+use super::mentions::{file_names, starts_with_file};
 use super::routes::RouteForm;
-use super::{Manifest, Module, Protocol, Route, RouteFile, Section, SectionHeading, budgets, settings};
+use super::{Manifest, Module, Protocol, Route, Section, SectionHeading, budgets, settings};
 use crate::markdown::{Block, BlockKind, ProseLine, inline, prose_lines};
-use crate::model::placeholder::is_placeholder;
 use crate::model::{Document, Problem, ProblemKind};
 use crate::text::normalize::{self, slug};
 use crate::text::{Span, lines, paths, slice};
+use routing::Load;
 
 const METADATA_KEYS: [&str; 3] = ["protocol_version", "initialized_with", "last_migrated_with"];
 
@@ -34,14 +37,6 @@ pub(super) fn read(document: &Document) -> Manifest {
         }
     }
     reader.manifest
-}
-
-/// What the last label under a task said of the files after it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Load {
-    Required,
-    IfPresent,
-    Never,
 }
 
 struct Reader<'a> {
@@ -125,146 +120,6 @@ impl Reader<'_> {
         }
     }
 
-    /// A label such as `Load if present:`, or a file under one.
-    fn file_line(&mut self, line: &ProseLine, content: &str) {
-        let label = content
-            .split_once([':', '：'])
-            .filter(|(label, _)| file_names(label).is_empty() && label.len() > 1);
-        let listed = match label.and_then(|(label, rest)| Some((self.load_label(label)?, rest))) {
-            Some((load, rest)) => {
-                self.load = load;
-                rest
-            }
-            None if line.item.is_some() => content,
-            None => return,
-        };
-        if self.load == Load::Never || is_placeholder(listed) {
-            return;
-        }
-        // Files named later in a sentence are commentary.
-        let pieces = listed.split([',', '、', '，']).take_while(|piece| starts_with_file(piece));
-        let files: Vec<RouteFile> =
-            pieces.collect::<Vec<_>>().into_iter().flat_map(|piece| self.files(piece, 1, listed)).collect();
-        if files.is_empty() {
-            self.unrouted(listed.trim());
-        }
-        match self.manifest.routes.last_mut().filter(|_| self.in_task) {
-            Some(route) => route.files.extend(files),
-            None => self.manifest.always.extend(files),
-        }
-    }
-
-    fn load_label(&mut self, label: &str) -> Option<Load> {
-        let name = slug(label);
-        match name.trim_start_matches("also-").trim_start_matches("always-") {
-            "load" | "required" => Some(Load::Required),
-            _ if name.starts_with("do-not")
-                || name.starts_with("don-t")
-                || name.starts_with("never")
-                || name.starts_with("skip") =>
-            {
-                Some(Load::Never)
-            }
-            _ if name == "optional" || (name.contains("load") && says_optional(label)) => {
-                Some(Load::IfPresent)
-            }
-            other if other.starts_with("load-") => {
-                self.problem(
-                    ProblemKind::UnreadLine,
-                    format!("files under `{label}:` do not load; write `Load:` or `Load if present:`"),
-                );
-                Some(Load::Never)
-            }
-            _ => None,
-        }
-    }
-
-    fn unrouted(&mut self, listed: &str) {
-        let word = listed.trim_matches('`');
-        if !word.contains(' ') && word.trim_end_matches('.').contains(['.', '/']) && !word.ends_with('/') {
-            self.problem(ProblemKind::BadRoute, format!("the route `{word}` is not a `.md` file"));
-        } else {
-            self.problem(
-                ProblemKind::UnreadLine,
-                "this line does not start with a `.md` file, so it loads nothing".to_owned(),
-            );
-        }
-    }
-
-    /// Up to `most` files that `piece` names; `context` may say that they are optional.
-    fn files(&mut self, piece: &str, most: usize, context: &str) -> Vec<RouteFile> {
-        let is_alone = context.split([',', '、', '，']).filter(|piece| starts_with_file(piece)).count() == 1;
-        let is_required =
-            self.load == Load::Required && !says_optional(if is_alone { context } else { piece });
-        let names = file_names(piece)
-            .into_iter()
-            .take(most)
-            .filter_map(|written| self.inside_store(&written))
-            .collect::<Vec<_>>();
-        names.into_iter().map(|name| RouteFile { name, is_required, line: self.line }).collect()
-    }
-
-    fn inside_store(&mut self, written: &str) -> Option<String> {
-        if written.contains(['*', '<']) {
-            self.problem(
-                ProblemKind::UnreadLine,
-                format!("`{written}` is a pattern, so it loads nothing; name each file"),
-            );
-            return None;
-        }
-        let name = paths::relative(written).filter(|_| !written.contains("://"));
-        if name.is_none() {
-            self.problem(ProblemKind::BadRoute, format!("the route `{written}` leaves the store"));
-        }
-        name
-    }
-
-    /// `- name: files`, perhaps wrapped or with the files nested.
-    fn route_line(&mut self, line: &ProseLine, content: &str) {
-        let starts_route = line.item.is_some_and(|item| item.depth == 0);
-        let listed = match content.split_once([':', '：']).filter(|_| starts_route) {
-            Some((title, listed)) => {
-                let span = line.span.start
-                    ..lines::whole(
-                        self.text,
-                        &(line.span.start..line.item.map_or(line.span.end, |item| item.end)),
-                    )
-                    .end;
-                self.manifest.routes.push(Route::new(
-                    title.trim_matches(['*', '`', ' ']),
-                    span,
-                    RouteForm::Line,
-                ));
-                listed
-            }
-            None if self
-                .manifest
-                .routes
-                .last()
-                .is_some_and(|route| route.span.contains(&line.span.start)) =>
-            {
-                content
-            }
-            None if starts_route => {
-                return self
-                    .problem(ProblemKind::UnreadLine, "this line is no `task: files` route".to_owned());
-            }
-            None => return,
-        };
-        self.extend_last_route(listed);
-    }
-
-    fn extend_last_route(&mut self, listed: &str) {
-        for piece in listed.split([',', ';', '、', '，']) {
-            let files = self.files(piece, usize::MAX, piece);
-            self.manifest
-                .routes
-                .last_mut()
-                .into_iter()
-                .for_each(|route| route.files.extend(files.iter().cloned()));
-        }
-    }
-
     fn table(&mut self, table: &Block) {
         for (start, cells) in table.table_rows(self.text) {
             self.line = self.lines.line_at(start);
@@ -301,6 +156,7 @@ impl Reader<'_> {
                 trigger.trim_start_matches(['`', '*', ':', '：', '-', '–', '—', ' ', '\t']),
             );
             let span = line.span.start..item.end;
+            self.manifest.module_places.entry(name.clone()).or_insert(self.manifest.modules.len());
             self.manifest.modules.push(Module {
                 name,
                 paths: Vec::new(),
@@ -368,42 +224,4 @@ fn section_named(name: &str) -> Section {
         _ if name.ends_with("budget") || name.ends_with("budgets") => Section::Budgets,
         _ => Section::Other,
     }
-}
-
-fn says_optional(text: &str) -> bool {
-    let words = format!(
-        "-{}-",
-        slug(&file_names(text).iter().fold(text.to_owned(), |text, name| text.replace(name, " ")))
-    );
-    ["-present-", "-exists-", "-enabled-", "-available-", "-optional-"]
-        .iter()
-        .any(|word| words.contains(word))
-}
-
-/// The `.md` paths that a text names: in links, in code spans or as bare words.
-fn file_names(text: &str) -> Vec<String> {
-    let is_file = |name: &String| name.len() > 3 && name.ends_with(".md");
-    let linked = inline::links(text).into_iter().map(|link| link.target.replace("%20", " "));
-    let marked: Vec<String> = linked.filter(is_file).collect();
-    let marked = if marked.is_empty() {
-        inline::code_spans(text).into_iter().filter(is_file).collect()
-    } else {
-        marked
-    };
-    if !marked.is_empty() {
-        return marked;
-    }
-    let words = text.split(|character: char| character.is_whitespace() || "()（）;\"'“”".contains(character));
-    words
-        .map(|word| word.trim_start_matches("**").trim_end_matches(['.', ':', '*', ',', '。']).to_owned())
-        .filter(is_file)
-        .collect()
-}
-
-fn starts_with_file(text: &str) -> bool {
-    let text = text.trim_start().trim_start_matches("and ");
-    let start = text.trim_start_matches(['`', '*', '"', '“']);
-    file_names(text)
-        .first()
-        .is_some_and(|name| text.starts_with('[') || start.starts_with(name.trim_start_matches('*')))
 }
