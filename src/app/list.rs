@@ -16,12 +16,7 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub(crate) fn admits(&self, entry: EntryRef<'_>, status: Status) -> bool {
-        let owns = |owner: &String| {
-            entry
-                .values(FieldName::Owner)
-                .flat_map(|owners| owners.split([',', ' ']).chain([owners]))
-                .any(|own| same_name(own, owner))
-        };
+        let owns = |owner: &String| entry.values(FieldName::Owner).any(|owners| names_one(owners, owner));
         self.kind.is_none_or(|kind| kind == entry.kind)
             && self.status.is_none_or(|wanted| wanted == status)
             && self.area.as_ref().is_none_or(|area| entry.area().is_some_and(|own| same_name(own, area)))
@@ -33,7 +28,7 @@ impl Filter {
         let warn = |noun: &str, asked: &str, mut known: Vec<&str>| {
             known.sort_unstable();
             known.dedup();
-            known.iter().all(|name| !caseless(name).contains(&caseless(asked))).then(|| {
+            known.iter().all(|names| !names_one(names, asked)).then(|| {
                 let listed =
                     if known.len() > 20 { near::names(asked, &known).join(", ") } else { known.join(", ") };
                 format!(
@@ -49,6 +44,12 @@ impl Filter {
         let owners = || snapshot.entries().flat_map(|entry| entry.entry.values(FieldName::Owner)).collect();
         area.into_iter().chain(self.owner.as_ref().and_then(|owner| warn("owner", owner, owners()))).collect()
     }
+}
+
+/// Whether `names`, which may list several, holds `asked`.
+fn names_one(names: &str, asked: &str) -> bool {
+    let parts = names.split(',').map(str::trim).chain(names.split([',', ' ']));
+    parts.chain([names]).any(|own| same_name(own, asked))
 }
 
 fn same_name(a: &str, b: &str) -> bool {

@@ -1,10 +1,11 @@
 //! Turns pulldown-cmark's events into a flat list of blocks.
 
+use memchr::memmem;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use super::{DIALECT, front_matter};
 use crate::limits::NESTING;
-use crate::text::{Span, lines, slice, trimmed};
+use crate::text::{Span, lines, parallel, slice, trimmed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BlockKind {
@@ -22,7 +23,7 @@ pub(crate) enum BlockKind {
 
 /// A top-level block, or an item, fence or comment nested in an item. Blocks come in file order,
 /// each item before those nested in it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Block {
     pub(crate) kind: BlockKind,
     /// How many list items it lies in.
@@ -77,11 +78,46 @@ impl Block {
 #[derive(Debug)]
 pub(crate) struct TooDeep(pub(crate) usize);
 
+/// A file longer than this is parsed in pieces: that is faster, and bounds the parser's tree.
+const PIECE_BYTES: usize = 128 << 10;
+
 pub(crate) fn parse(text: &str) -> Result<Vec<Block>, TooDeep> {
-    let base = front_matter::body_start(text);
+    parse_in_pieces(text, PIECE_BYTES)
+}
+
+/// An unindented `## ` line ends every block but a fence or HTML, so what follows it parses the
+/// same alone. Each piece runs through the next one's first line, to prove that it is a heading.
+fn parse_in_pieces(text: &str, piece_bytes: usize) -> Result<Vec<Block>, TooDeep> {
+    let body = front_matter::body_start(text)..text.len();
+    let next_cut = |start: &usize| {
+        let from = start + piece_bytes;
+        Some(from + memmem::find(text.as_bytes().get(from..)?, b"\n## ")? + 1)
+    };
+    let cuts: Vec<usize> = std::iter::successors(Some(body.start), next_cut).chain([body.end]).collect();
+    if cuts.len() == 2 {
+        return parse_span(text, body);
+    }
+    let pieces: Vec<Span> = cuts.iter().zip(cuts.iter().skip(1)).map(|(start, end)| *start..*end).collect();
+    let parsed =
+        parallel::map(&pieces, |piece| parse_span(text, piece.start..lines::end_of(text, piece.end)));
+    let mut blocks = Vec::with_capacity(parsed.iter().flatten().map(Vec::len).sum());
+    for (piece, own) in pieces.into_iter().zip(parsed) {
+        let mut own = own?;
+        let is_cut = |last: &mut Block| last.kind == BlockKind::Heading(2) && last.span.start == piece.end;
+        if piece.end < body.end && own.pop_if(is_cut).is_none() {
+            blocks.extend(parse_span(text, piece.start..body.end)?);
+            break;
+        }
+        blocks.append(&mut own);
+    }
+    Ok(blocks)
+}
+
+fn parse_span(text: &str, source: Span) -> Result<Vec<Block>, TooDeep> {
+    let base = source.start;
     let mut blocks = Vec::new();
     let (mut items, mut quotes) = (0_u8, 0_u8);
-    for (event, span) in Parser::new_ext(slice(text, &(base..text.len())), DIALECT).into_offset_iter() {
+    for (event, span) in Parser::new_ext(slice(text, &source), DIALECT).into_offset_iter() {
         let (depth, quoted) = (items, quotes > 0);
         let span = base + span.start..base + span.end;
         let kind = match event {
@@ -171,4 +207,60 @@ fn atx_content(text: &str, line: &Span) -> Span {
     let inner = if unclosed.ends_with([' ', '\t']) { unclosed } else { after_hashes };
     let start = line.end - after_hashes.len();
     trimmed(text, &(start..start + inner.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::{BlockKind, parse, parse_in_pieces, slice};
+
+    const LINES: [&str; 18] = [
+        "## Title",
+        "## Title",
+        "## ",
+        "",
+        "",
+        "Prose.",
+        "- item",
+        "  - nested",
+        "  ```",
+        "```",
+        "<!--",
+        "-->",
+        "<div>",
+        "> quote",
+        "---",
+        "| a | b |",
+        "|-|-|",
+        "    code",
+    ];
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn pieces_parse_as_the_whole_does(lines in prop::collection::vec(prop::sample::select(&LINES[..]), 0..30)) {
+            let text = lines.join("\n");
+            prop_assert_eq!(parse_in_pieces(&text, 8).unwrap(), parse(&text).unwrap());
+        }
+    }
+
+    #[test]
+    fn content_leaves_out_markers() {
+        let text = "\u{feff}## C# ##\r\n\r\nSetext\r\n===\r\n\r\n12. item\r\n\r\nA sentence.\r\n---\r\n";
+        let blocks = parse(text).unwrap();
+        let found: Vec<_> =
+            blocks.iter().map(|block| (block.kind, slice(text, &block.content).trim())).collect();
+        assert_eq!(
+            found,
+            [
+                (BlockKind::Heading(2), "C#"),
+                (BlockKind::Heading(1), "Setext"),
+                (BlockKind::Item, "item"),
+                (BlockKind::Paragraph, "A sentence."),
+                (BlockKind::Rule, "---"),
+            ]
+        );
+    }
 }

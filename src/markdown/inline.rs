@@ -91,6 +91,8 @@ pub(crate) fn listed_values(line: &str) -> Vec<String> {
 /// Splits `Name: value`, `**Name**: value` or `**Name:** value`.
 pub(crate) fn labelled(line: &str) -> Option<(&str, &str)> {
     const LONGEST_NAME: usize = 24;
+    // Most lines have no colon; 0xef opens the full-width one.
+    memchr::memchr2(b':', 0xef, line.as_bytes())?;
     let plain = line.trim_start_matches(['*', '_']);
     let emphasis = line.len() - plain.len();
     let is_name = |byte: &u8| byte.is_ascii_alphabetic() || matches!(byte, b'-' | b' ' | b'_');

@@ -66,21 +66,23 @@ pub(super) fn fit<'a>(
         .map_err(|error| error.in_file(snapshot.file(names::BRIEF)))?;
     let room = budget - frame;
 
-    let select = |room: Cost| {
-        let mut basket = Basket::new(files, candidates, room, request.today);
-        request.strategy.select(&mut basket);
-        basket
-    };
+    let mut basket = Basket::new(files, candidates, request.today);
     let in_reach = candidates.iter().filter(|candidate| candidate.reach != Reach::OtherPaths).count();
     let mut kept = if in_reach < candidates.len() { notice } else { Cost::default() };
     let mut for_names = Cost::default();
-    let mut basket = select(room - kept);
+    basket.empty(room - kept);
+    let all_could_fit = basket.wanted(|_| true).all(|index| basket.take(index, &mut { usize::MAX }, ""));
+    basket.empty(room - kept);
+    if all_could_fit {
+        request.strategy.select(&mut basket);
+    }
     if basket.chosen.len() < in_reach {
         let (open, mut for_contents) = (room - notice, (room - notice) / CONTENTS_DIVISOR);
         contents.within(&mut for_contents);
         for_names = (open / NAMES_DIVISOR).min(Cost { tokens: NAMES_TOKENS, bytes: NAMES_TOKENS * 5 });
         kept = notice + for_names + (open / CONTENTS_DIVISOR - for_contents);
-        basket = select(room - kept);
+        basket.empty(room - kept);
+        request.strategy.select(&mut basket);
     }
 
     let has_omissions = basket.chosen.len() < candidates.len();
@@ -131,7 +133,7 @@ fn place<'a>(mut basket: Basket<'a, '_>, request: &Request) -> (Vec<Placed<'a>>,
     let mut omitted = Vec::with_capacity(basket.candidates.len() - basket.chosen.len());
     for (index, candidate) in basket.candidates.iter().enumerate() {
         let placed = |text, why| Placed { entry: candidate.entry, text, score: candidate.score, why };
-        match basket.chosen.remove(&index) {
+        match basket.remove(index) {
             Some((text, why)) => loaded.push((candidate.file, placed(text, why))),
             None if candidate.reach == Reach::OtherPaths => {
                 omitted.push(placed(String::new(), "its Paths do not match"))

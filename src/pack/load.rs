@@ -1,5 +1,7 @@
 //! Stage 2: the routed files that exist, and those that do not.
 
+use std::collections::BTreeSet;
+
 use super::route::{RoutedFile, Via};
 use crate::error::Result;
 use crate::model::{Document, FileRole, Snapshot};
@@ -18,11 +20,12 @@ pub(crate) struct Loaded<'a> {
     pub(crate) present: Vec<LoadedFile<'a>>,
     pub(crate) missing_required: Vec<String>,
     pub(crate) skipped_optional: Vec<String>,
+    names: BTreeSet<&'a str>,
 }
 
 impl Loaded<'_> {
     pub(crate) fn holds(&self, document: &Document) -> bool {
-        self.present.iter().any(|file| std::ptr::eq(file.document, document))
+        self.names.contains(document.name.as_str())
     }
 }
 
@@ -41,6 +44,7 @@ pub(super) fn load<'a>(
                 document.require_sound()?;
                 warnings.extend(document.warnings().take(MOST_WARNINGS_PER_FILE));
                 let budget = snapshot.manifest().budgets.in_pack(&file.name);
+                loaded.names.insert(&document.name);
                 loaded.present.push(LoadedFile { document, via: file.via, budget });
             }
             None if file.is_required => loaded.missing_required.push(file.name),

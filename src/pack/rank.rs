@@ -28,6 +28,8 @@ pub(super) struct Candidate<'a> {
     /// An index into the loaded files.
     pub(super) file: usize,
     pub(super) score: f32,
+    /// It holds a word of the query, and not just of a path.
+    pub(super) is_found: bool,
     pub(super) reach: Reach,
 }
 
@@ -54,7 +56,13 @@ pub(super) fn rank<'a>(files: &Loaded<'a>, resolved: &Resolved<'a>, request: &Re
             (_, true) => Reach::OtherPaths,
             _ => Reach::Open,
         };
-        candidates.push(Candidate { entry, file, score: score.value, reach });
+        candidates.push(Candidate {
+            entry,
+            file,
+            score: score.value,
+            is_found: score.typed_terms > 0,
+            reach,
+        });
     }
     // The sort is stable, so file order settles what nothing else does.
     candidates.sort_by_cached_key(|candidate| {

@@ -1,8 +1,10 @@
 //! BM25 with weighted fields.
 
+use std::collections::HashMap;
+
 use super::query::{Matcher, Query};
-use crate::model::{EntryRef, FieldName, FileRole, Shape};
-use crate::text::{slice, terms::for_each_word};
+use crate::model::{EntryRef, FieldName, FileRole, Group, Shape};
+use crate::text::{parallel, slice, terms::for_each_word};
 
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
@@ -10,6 +12,8 @@ const B: f32 = 0.75;
 const TITLE_BONUS: f32 = 1.0;
 /// Group headings, lead-ins and a module's name describe an entry from outside.
 const CONTEXT_WEIGHT: f32 = 0.5;
+/// Enough work to repay a thread.
+const BATCH_ENTRIES: usize = 1024;
 
 #[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Score {
@@ -24,17 +28,24 @@ pub(crate) fn score(query: &Query, entries: &[EntryRef<'_>]) -> Vec<Score> {
     if query.is_empty() {
         return scores;
     }
-    let counts = Counts::of(query, entries);
+    let batches: Vec<_> = entries.chunks(BATCH_ENTRIES).collect();
+    let counts = parallel::map(&batches, |batch| Counts::of(query, batch));
     let total = entries.len() as f32;
-    let usual_length = (counts.lengths.iter().sum::<usize>() as f32 / total).max(1.0);
-    let rarity = |holders: &usize| (1.0 + (total - *holders as f32 + 0.5) / (*holders as f32 + 0.5)).ln();
-    let rarities: Vec<f32> = counts.holders.iter().map(rarity).collect();
-    for hit in &counts.hits {
-        let (entry, term) = (hit.entry as usize, hit.term as usize);
-        let damping = K1 * (1.0 - B + B * counts.lengths[entry] as f32 / usual_length);
-        scores[entry].value += query.terms[term].weight * rarities[term] * hit.frequency * (K1 + 1.0)
-            / (hit.frequency + damping);
-        scores[entry].typed_terms += usize::from(query.terms[term].is_typed);
+    let words: usize = counts.iter().flat_map(|counts| &counts.lengths).sum();
+    let usual_length = (words as f32 / total).max(1.0);
+    let rarity = |term: usize| {
+        let holders = counts.iter().map(|counts| counts.holders[term]).sum::<usize>() as f32;
+        (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln()
+    };
+    let rarities: Vec<f32> = (0..query.terms.len()).map(rarity).collect();
+    for (counts, scores) in counts.iter().zip(scores.chunks_mut(BATCH_ENTRIES)) {
+        for hit in &counts.hits {
+            let (entry, term) = (hit.entry as usize, hit.term as usize);
+            let damping = K1 * (1.0 - B + B * counts.lengths[entry] as f32 / usual_length);
+            scores[entry].value += query.terms[term].weight * rarities[term] * hit.frequency * (K1 + 1.0)
+                / (hit.frequency + damping);
+            scores[entry].typed_terms += usize::from(query.terms[term].is_typed);
+        }
     }
     scores
 }
@@ -63,9 +74,12 @@ impl Counts {
         let mut matcher = query.matcher();
         let mut context = vec![0.0; query.terms.len()];
         let mut frequencies = context.clone();
+        let mut groups = HashMap::new();
         for siblings in entries.chunk_by(|a, b| std::ptr::eq(a.document, b.document) && a.group == b.group) {
             context.fill(0.0);
-            siblings.first().into_iter().for_each(|entry| count_context(*entry, &mut matcher, &mut context));
+            if let Some(entry) = siblings.first() {
+                count_context(*entry, &mut matcher, &mut groups, &mut context);
+            }
             for entry in siblings {
                 frequencies.copy_from_slice(&context);
                 let length = count_entry(*entry, &mut matcher, &mut frequencies);
@@ -86,9 +100,22 @@ impl Counts {
     }
 }
 
-fn count_context(entry: EntryRef<'_>, matcher: &mut Matcher<'_>, frequencies: &mut [f32]) {
-    for span in entry.groups().flat_map(|(_, group)| group.lead_in.iter().chain([&group.title])) {
-        count(slice(&entry.document.text, span), CONTEXT_WEIGHT, matcher, frequencies);
+/// `groups` keeps each group's counts, since a long lead-in may stand over many subgroups.
+fn count_context(
+    entry: EntryRef<'_>,
+    matcher: &mut Matcher<'_>,
+    groups: &mut HashMap<*const Group, Vec<f32>>,
+    frequencies: &mut [f32],
+) {
+    for (_, group) in entry.groups() {
+        let own = groups.entry(group).or_insert_with(|| {
+            let mut own = vec![0.0; frequencies.len()];
+            for span in group.lead_in.iter().chain([&group.title]) {
+                count(slice(&entry.document.text, span), CONTEXT_WEIGHT, matcher, &mut own);
+            }
+            own
+        });
+        frequencies.iter_mut().zip(own).for_each(|(sum, own)| *sum += *own);
     }
     if matches!(
         entry.document.role,

@@ -11,6 +11,8 @@ const FILE_NAME_WEIGHT: f32 = 0.6;
 const FOLDER_WEIGHT: f32 = 0.25;
 /// A pasted log should not make ranking slow.
 const MOST_TERMS: usize = 512;
+/// Up to this many terms, trying each is cheaper than hashing the word.
+const FEW_TERMS: usize = 16;
 const LONGEST_STEMMED_WORD: usize = 64;
 
 /// English function words.
@@ -109,22 +111,26 @@ pub(crate) struct Matcher<'a> {
 
 impl Matcher<'_> {
     /// The index of the term that `word` is a form of.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn term_of(&mut self, word: &str) -> Option<usize> {
         let (first, second) = opening(word);
         if self.openings[first] & second == 0 { None } else { self.look_up(word) }
     }
 
+    #[inline(never)]
     fn look_up(&mut self, word: &str) -> Option<usize> {
+        // Stemming rewrites at most the last letter of what it keeps.
+        let could_be = |term: &Term| {
+            let kept = term.stem.as_bytes().split_last().map_or(&[][..], |(_, kept)| kept);
+            word.as_bytes().get(..kept.len()).is_some_and(|start| start.eq_ignore_ascii_case(kept))
+        };
+        if self.terms.len() <= FEW_TERMS && !self.terms.iter().any(could_be) {
+            return None;
+        }
         if let Some(known) = self.known.get(word) {
             return *known;
         }
-        let lower = word.to_ascii_lowercase();
-        // Stemming rewrites at most the last letter of what it keeps.
-        let could_be = |term: &Term| {
-            term.stem.as_bytes().split_last().is_some_and(|(_, start)| lower.as_bytes().starts_with(start))
-        };
-        let stem = self.terms.iter().any(could_be).then(|| stem(&lower));
+        let stem = self.terms.iter().any(could_be).then(|| stem(&word.to_ascii_lowercase()));
         let found = stem.and_then(|stem| self.terms.iter().position(|term| term.stem == stem));
         self.known.insert(word.to_owned(), found);
         found

@@ -55,6 +55,9 @@ pub(crate) fn compact(digits: &str) -> Option<Date> {
 
 /// The first date in `text`, and where it stands.
 pub(crate) fn find(text: &str) -> Option<(Spelled, Span)> {
+    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     let mut after_word = false;
     text.char_indices().find_map(|(at, character)| {
         let starts_word = character.is_ascii_alphanumeric() && !after_word;

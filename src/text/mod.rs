@@ -7,6 +7,7 @@ pub(crate) mod hash;
 pub(crate) mod lines;
 pub(crate) mod near;
 pub(crate) mod normalize;
+pub(crate) mod parallel;
 pub(crate) mod paths;
 pub(crate) mod secrets;
 pub(crate) mod similarity;
@@ -26,8 +27,9 @@ pub(crate) fn slice<'a>(text: &'a str, span: &Span) -> &'a str {
 /// `span` without the white space at its ends.
 pub(crate) fn trimmed(text: &str, span: &Span) -> Span {
     let inner = slice(text, span);
-    let start = span.start + inner.len() - inner.trim_start().len();
-    start..start + inner.trim().len()
+    let rest = inner.trim_start();
+    let start = span.start + inner.len() - rest.len();
+    start..start + rest.trim_end().len()
 }
 
 /// The rest of `text` after an ASCII `prefix` in any case.

@@ -21,9 +21,15 @@ pub(crate) fn is_hazard(character: char) -> bool {
             | '\u{e0000}'..='\u{e007f}')
 }
 
+pub(crate) fn has_hazard(text: &str) -> bool {
+    // A pass without branches clears plain ASCII many bytes at a time.
+    let is_doubtful = |byte: u8| (byte >= 0x7f) | ((byte < b' ') & (byte != b'\n') & (byte != b'\t'));
+    text.bytes().fold(false, |found, byte| found | is_doubtful(byte)) && text.contains(is_hazard)
+}
+
 /// `text` with each hazard spelled out, as in `<U+001B>`.
 pub(crate) fn inert(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_hazard) {
+    if !has_hazard(text) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());
@@ -39,6 +45,9 @@ pub(crate) fn inert(text: &str) -> Cow<'_, str> {
 
 /// Composed Unicode on one line, with single spaces. Case is kept.
 pub(crate) fn one_line(text: &str) -> String {
+    if is_plain_line(text) {
+        return text.to_owned();
+    }
     let mut line = String::with_capacity(text.len());
     for word in canonical(text).split_whitespace() {
         if !line.is_empty() {
@@ -47,6 +56,13 @@ pub(crate) fn one_line(text: &str) -> String {
         line.push_str(word);
     }
     line
+}
+
+/// Printable ASCII with single spaces between its words, as most titles are.
+fn is_plain_line(text: &str) -> bool {
+    text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte))
+        && text.trim_ascii().len() == text.len()
+        && !text.contains("  ")
 }
 
 /// `text` without differences of case or Unicode form.

@@ -11,47 +11,53 @@ use super::normalize::caseless;
 /// Calls `visit` with each word of `text`. ASCII words keep their case, since lowering them all
 /// would cost more than the rest of ranking; other words come folded.
 pub(crate) fn for_each_word(text: &str, mut visit: impl FnMut(&str)) {
-    let bytes = text.as_bytes();
-    let mut at = 0;
-    while at < bytes.len() {
-        let start = at;
-        let mut seen = 0;
-        while let Some(class) =
-            bytes.get(at).map(|&byte| CLASSES[usize::from(byte)]).filter(|&class| class != 0)
-        {
-            seen |= class;
-            at += 1;
-        }
-        if at > start {
-            let run = text.get(start..at).unwrap_or_default();
-            match seen {
-                PLAIN => visit(run),
-                _ if seen & WIDE == 0 => identifier(run, &mut visit),
-                _ => unicode_run(run, &mut visit),
+    // This loop is most of ranking. It finds the edges of runs in bit masks, a block at a time,
+    // since a branch for each byte is mispredicted at the end of every word.
+    let (blocks, rest) = text.as_bytes().as_chunks::<BLOCK>();
+    let mut last = [b' '; BLOCK];
+    last[..rest.len()].copy_from_slice(rest);
+    let (mut start, mut in_run, mut is_compound) = (0, false, false);
+    for (index, block) in blocks.iter().chain([&last]).enumerate() {
+        let runs = mask(block, |byte| byte.is_ascii_alphanumeric() | (byte == b'_') | (byte >= 0x80));
+        let after_run = runs << 1 | u64::from(in_run);
+        let mut joints =
+            after_run & mask(block, |byte| byte.is_ascii_uppercase() | (byte == b'_') | (byte >= 0x80));
+        let mut edges = runs ^ after_run;
+        while edges != 0 {
+            let (at, before) = (index * BLOCK + edges.trailing_zeros() as usize, (edges - 1) & !edges);
+            if in_run {
+                let run = text.get(start..at).unwrap_or_default();
+                if is_compound || joints & before != 0 || run.starts_with('_') {
+                    compound(run, &mut visit);
+                } else {
+                    visit(run);
+                }
+                (joints, is_compound) = (joints & !before, false);
             }
+            (start, in_run, edges) = (at, !in_run, edges & (edges - 1));
         }
-        at += 1;
+        is_compound |= joints != 0;
     }
 }
 
-const PLAIN: u8 = 1;
-const JOINT: u8 = 2;
-const WIDE: u8 = 4;
+const BLOCK: usize = 64;
 
-const CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        classes[byte] = match byte as u8 {
-            b'a'..=b'z' | b'0'..=b'9' => PLAIN,
-            b'A'..=b'Z' | b'_' => JOINT,
-            128.. => WIDE,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    classes
-};
+/// One bit for each byte of `block` that passes `test`.
+#[inline(always)]
+fn mask(block: &[u8; BLOCK], test: impl Fn(u8) -> bool) -> u64 {
+    /// Multiplying by this gathers the low bits of eight bytes in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; BLOCK];
+    flags.iter_mut().zip(block).for_each(|(flag, &byte)| *flag = u8::from(test(byte)));
+    let eights = flags.as_chunks::<8>().0.iter().rev();
+    eights.fold(0, |mask, eight| mask << 8 | u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56)
+}
+
+/// A run that may hold several words.
+#[inline(never)]
+fn compound(run: &str, visit: &mut impl FnMut(&str)) {
+    if run.is_ascii() { identifier(run, visit) } else { unicode_run(run, visit) }
+}
 
 fn identifier(name: &str, visit: &mut impl FnMut(&str)) {
     let mut parts = 0;
@@ -144,6 +150,16 @@ mod tests {
     #[test]
     fn identifiers_give_their_parts_and_themselves() {
         assert_eq!(words("HTTPServer, max_age: URLs m4a"), "http server httpserver max age maxage urls m4a");
+    }
+
+    #[test]
+    fn words_are_the_same_wherever_a_block_ends() {
+        for padding in 0..130 {
+            let text = format!("{}Plain _lead playQueue naïve end", " ".repeat(padding));
+            assert_eq!(words(&text), "plain lead play queue playqueue naive end", "{padding}");
+        }
+        let long = "a".repeat(200);
+        assert_eq!(words(&format!("x_{long}")), format!("x {long} x{long}"));
     }
 
     #[test]
