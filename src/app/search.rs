@@ -39,6 +39,8 @@ pub(crate) struct SearchReport {
     /// Matches in all, of which `entries` are the best.
     pub(crate) total: usize,
     pub(crate) entries: Vec<Hit>,
+    /// Whether the inbox, superseded entries and the archive were searched too.
+    pub(crate) all: bool,
     #[serde(flatten)]
     pub(crate) diagnostics: Diagnostics,
 }
@@ -86,6 +88,7 @@ pub(crate) fn search(snapshot: &Snapshot, request: &SearchRequest) -> Result<Sea
     diagnostics.warnings.extend(request.filter.unknown_names(snapshot));
     Ok(SearchReport {
         query: request.words.clone(),
+        all,
         total: found.len(),
         entries: hits.collect(),
         diagnostics,

@@ -1,5 +1,7 @@
 //! Turns pulldown-cmark's events into a flat list of blocks.
 
+use std::borrow::Cow;
+
 use memchr::memmem;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
@@ -117,7 +119,9 @@ fn parse_span(text: &str, source: Span) -> Result<Vec<Block>, TooDeep> {
     let base = source.start;
     let mut blocks = Vec::new();
     let (mut items, mut quotes) = (0_u8, 0_u8);
-    for (event, span) in Parser::new_ext(slice(text, &source), DIALECT).into_offset_iter() {
+    for (event, span) in
+        Parser::new_ext(&with_plain_markers(slice(text, &source)), DIALECT).into_offset_iter()
+    {
         let (depth, quoted) = (items, quotes > 0);
         let span = base + span.start..base + span.end;
         let kind = match event {
@@ -155,6 +159,26 @@ fn parse_span(text: &str, source: Span) -> Result<Vec<Block>, TooDeep> {
         }
     }
     Ok(blocks)
+}
+
+/// Text pasted from a web page may have a no-break space after `##` or `-`, which would join the
+/// entry to the one above. The parser sees a space and a letter there, so offsets stay the same.
+fn with_plain_markers(source: &str) -> Cow<'_, str> {
+    const NO_BREAK_SPACE: &str = "\u{a0}";
+    const LONGEST_MARKER: usize = 32;
+    let mut plain = Cow::Borrowed(source);
+    for at in memmem::find_iter(source.as_bytes(), NO_BREAK_SPACE) {
+        let near = source.as_bytes().get(at.saturating_sub(LONGEST_MARKER)..at).unwrap_or_default();
+        let is_marker = match near.rsplit(|&byte| byte == b'\n').next().unwrap_or(near).trim_ascii_start() {
+            [b'-' | b'*' | b'+'] => true,
+            [digits @ .., b'.' | b')'] => !digits.is_empty() && digits.iter().all(u8::is_ascii_digit),
+            hashes => !hashes.is_empty() && hashes.iter().all(|&byte| byte == b'#'),
+        };
+        if is_marker {
+            plain.to_mut().replace_range(at..at + NO_BREAK_SPACE.len(), " x");
+        }
+    }
+    plain
 }
 
 fn html_kind(source: &str) -> BlockKind {

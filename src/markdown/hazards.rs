@@ -1,18 +1,23 @@
 //! Places where a file does not say what its author thinks it says.
 
+use std::cell::OnceCell;
+
 use memchr::memmem;
 
 use super::{Block, BlockKind};
-use crate::text::{lines, slice};
+use crate::text::{Span, lines, slice};
 
 /// Where the first unresolved conflict marker stands. One in an unindented fence is an example.
 pub(crate) fn conflict_marker(text: &str, blocks: &[Block]) -> Option<usize> {
+    let examples: OnceCell<Vec<Span>> = OnceCell::new();
     let is_example = |at: usize| {
-        let block = blocks.get(blocks.partition_point(|block| block.span.start <= at).wrapping_sub(1));
-        block.is_some_and(|block| {
-            block.content.start == block.span.start
-                && block.fenced_lines(text).is_some_and(|inner| inner.contains(&at))
-        })
+        let examples = examples.get_or_init(|| {
+            let unindented = blocks.iter().filter(|block| block.content.start == block.span.start);
+            unindented.filter_map(|block| block.fenced_lines(text)).collect()
+        });
+        examples
+            .get(examples.partition_point(|inner| inner.end <= at))
+            .is_some_and(|inner| inner.contains(&at))
     };
     let first = |marker: &str, character: char| {
         memmem::find_iter(text.as_bytes(), marker).find(|&at| {

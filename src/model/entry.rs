@@ -10,6 +10,8 @@ use crate::text::dates::{self, Date};
 use crate::text::{Span, globs::Glob, hash, normalize, slice};
 
 const ID_DIGITS: usize = 12;
+/// Each entry hashes its groups' headings again, so their length must be bounded.
+const LONGEST_HASHED_HEADING: usize = 1024;
 const LONGEST_DERIVED_TITLE: usize = 72;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -161,8 +163,11 @@ impl<'a> EntryRef<'a> {
             return pinned;
         }
         self.entry.derived_id.get_or_init(|| {
-            let headings =
-                self.groups().map(|(_, group)| normalize::one_line(slice(&self.document.text, &group.title)));
+            let headings = self.groups().map(|(_, group)| {
+                let title = slice(&self.document.text, &group.title);
+                let end = title.char_indices().nth(LONGEST_HASHED_HEADING).map_or(title.len(), |(at, _)| at);
+                normalize::one_line(slice(title, &(0..end)))
+            });
             let own = [normalize::one_line(&self.document.name), body::wording(self)];
             hash::of_parts(own.into_iter().chain(headings), ID_DIGITS).into()
         })

@@ -5,6 +5,7 @@ use crate::text::dates::{self, Date};
 use crate::text::{Span, slice, strip_prefix_ignoring_case};
 
 const SEPARATORS: [char; 9] = [' ', '\t', '\u{a0}', '-', '–', '—', ':', '|', '：'];
+const LONGEST_REMARK: usize = 512;
 
 pub(super) struct Heading {
     /// What is left after the marks that lead it.
@@ -81,7 +82,9 @@ pub(super) fn says_superseded(title: &str) -> bool {
     let Some(inner) = title.trim_end_matches(['.', '*']).strip_suffix(')') else {
         return false;
     };
-    inner
+    // Asked for each entry of a group, so a huge heading must not be read whole.
+    let tail = (inner.len().saturating_sub(LONGEST_REMARK)..).find_map(|start| inner.get(start..));
+    tail.unwrap_or(inner)
         .split('(')
         .skip(1)
         .filter_map(|remark| strip_prefix_ignoring_case(remark, "superseded"))

@@ -74,7 +74,9 @@ impl Report for SearchReport {
                 page.line(slice(&hit.excerpt, &(at..hit.excerpt.len())));
             }
         }
-        if self.total == 0 {
+        if self.total == 0 && self.all {
+            page.line("Nothing matches.");
+        } else if self.total == 0 {
             page.line(
                 "Nothing matches. With --all, search covers the inbox, superseded entries and the archive.",
             );

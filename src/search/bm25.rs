@@ -35,7 +35,8 @@ pub(crate) fn score(query: &Query, entries: &[EntryRef<'_>]) -> Vec<Score> {
     let usual_length = (words as f32 / total).max(1.0);
     let rarity = |term: usize| {
         let holders = counts.iter().map(|counts| counts.holders[term]).sum::<usize>() as f32;
-        (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln()
+        // The system's logarithm differs between platforms, and loading its library slows each start.
+        libm::logf(1.0 + (total - holders + 0.5) / (holders + 0.5))
     };
     let rarities: Vec<f32> = (0..query.terms.len()).map(rarity).collect();
     for (counts, scores) in counts.iter().zip(scores.chunks_mut(BATCH_ENTRIES)) {

@@ -129,6 +129,10 @@ impl Manifest {
         if !routes.is_empty() || task == Some(Task::General) {
             return Ok((task.or_else(|| routes.first()?.task), routes));
         }
+        if self.routes.is_empty() {
+            return Err(Error::invalid(format!("the manifest has no route for `{name}` or any other task"))
+                .hint("list tasks under `## Load by task` in manifest.md, then run `custodian check`"));
+        }
         let names = self.task_names();
         let aliases = self
             .routes

@@ -28,6 +28,8 @@ fn every_shape_is_one_entry() {
         ("Units\n-----\nGrams.", "Units"),
         ("+ Weigh.\n  - even salt", "Weigh. - even salt"),
         ("3) Weigh.", "Weigh."),
+        ("-\u{a0}Weigh\u{a0}it.\n  - Owner: bakers", "Weigh it."),
+        ("##\u{a0}2026-01-02\u{a0}-\u{a0}Weigh\nIn grams.", "Weigh @2026-01-02"),
         ("- 2026-01-02 | Weigh.", "Weigh. @2026-01-02"),
         ("## 2026-01-02\n- Weigh.", "Weigh. @2026-01-02"),
         (

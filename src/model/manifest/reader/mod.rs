@@ -221,7 +221,13 @@ fn section_named(name: &str) -> Section {
         | "enabled-rules"
         | "enabled-profiles"
         | "enabled-areas" => Section::Modules,
-        _ if name.ends_with("budget") || name.ends_with("budgets") => Section::Budgets,
+        // A remark may follow, as in `Always load (keep this short)`.
+        _ if name.starts_with("always-load-") => Section::Always,
+        _ if name.starts_with("load-by-task") || name.starts_with("task-routing-") => Section::Tasks,
+        _ if name.starts_with("optional-module-index-") => Section::Modules,
+        _ if name.starts_with("context-budget") || name.ends_with("budget") || name.ends_with("budgets") => {
+            Section::Budgets
+        }
         _ => Section::Other,
     }
 }
