@@ -42,7 +42,8 @@ impl Topic {
             self.is_in(slice(text, &(offset(from)..offset(to))))
         };
         let starts_here = |&line: &usize| {
-            holds(line, line + 1) || (holds(line, line + WRAP_LINES) && !holds(line + 1, line + WRAP_LINES))
+            let end = (line + 1..=line + WRAP_LINES).find(|&end| holds(line, end));
+            end.is_some_and(|end| !holds(line + 1, end))
         };
         let found: Vec<usize> = (0..starts.len()).filter(starts_here).map(|line| line + 1).collect();
         if found.is_empty() { vec![1] } else { found }
