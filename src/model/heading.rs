@@ -38,9 +38,7 @@ impl Heading {
         if let Some((date, after)) = leading_date(rest) {
             (heading.date, heading.is_dated, rest) = (date.or(heading.date), true, after);
         }
-        if let Some(after) = strip_prefix_ignoring_case(rest, "tombstone")
-            .filter(|after| after.trim_start().starts_with([':', '：']))
-        {
+        if let Some(after) = after_tombstone_mark(rest) {
             (heading.kind, rest) = (Some(Kind::Tombstone), after.trim_start_matches(SEPARATORS));
         }
         heading.leads_with_mark = heading.id.is_some() || (rest.len() < whole.len() && !rest.is_empty());
@@ -53,6 +51,13 @@ impl Heading {
         heading.title.start = span.end - rest.len();
         heading
     }
+}
+
+/// What follows `Tombstone:`, which may be bold like any label.
+fn after_tombstone_mark(text: &str) -> Option<&str> {
+    let after = strip_prefix_ignoring_case(text.trim_start_matches('*'), "tombstone")?;
+    let title = after.trim_start_matches('*').trim_start().strip_prefix([':', '：'])?;
+    Some(if text.starts_with('*') { title.trim_start_matches('*') } else { title })
 }
 
 /// The date that `text` starts with, perhaps in brackets or bold, and what follows its separator.

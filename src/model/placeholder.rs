@@ -60,6 +60,8 @@ pub(crate) fn is_placeholder(block: &str) -> bool {
     let is_known = |word: &&str| OPENERS.contains(word) || ORDERS.contains(word) || VOCABULARY.contains(word);
     match words.as_slice() {
         [] => block.is_ascii(),
+        // The answer to a heading that asks a question.
+        ["no"] => false,
         ["todo" | "tbd" | "empty"] => true,
         [first, ..] => {
             words.iter().all(is_known)
@@ -78,7 +80,7 @@ mod tests {
             assert!(is_placeholder(sentence), "{sentence}");
         }
         for sentence in
-            ["No cloud services.", "No Windows support yet.", "Sort invoices newest first.", "禁止"]
+            ["No cloud services.", "No Windows support yet.", "Sort invoices newest first.", "禁止", "No."]
         {
             assert!(!is_placeholder(sentence), "{sentence}");
         }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{EntryRef, FieldName, FileRole, Kind, Shape, Snapshot, heading, links::Resolver};
+use crate::markdown::Block;
 use crate::text::{slice, strip_prefix_ignoring_case};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,15 +50,17 @@ impl Status {
     pub(crate) fn declared(entry: EntryRef<'_>) -> Self {
         let value = entry
             .value(FieldName::Status)
+            .or_else(|| under_status_heading(entry))
             .unwrap_or_default()
             .trim_start_matches(|mark: char| !mark.is_alphanumeric());
         let says = |word: &str| strip_prefix_ignoring_case(value, word).is_some();
         let is_archived = entry.document.role == FileRole::Archive;
         let title = slice(&entry.document.text, &entry.title);
         let title = if entry.shape == Shape::Item { title.lines().next().unwrap_or(title) } else { title };
-        let has_successor = entry
-            .values(FieldName::SupersededBy)
-            .any(|id| !super::placeholder::is_placeholder(id) && id != "n/a");
+        let has_successor = entry.values(FieldName::SupersededBy).any(|id| {
+            !super::placeholder::is_placeholder(id)
+                && !["n/a", "no"].iter().any(|none| id.eq_ignore_ascii_case(none))
+        });
         let mut titles =
             entry.groups().map(|(_, group)| slice(&entry.document.text, &group.title)).chain([title]);
         if is_archived && says("forgotten") {
@@ -84,6 +87,22 @@ impl Status {
             Self::Active
         }
     }
+}
+
+/// Decision records give their status as a subheading over one line.
+fn under_status_heading(entry: EntryRef<'_>) -> Option<&str> {
+    let words = |block: &Block| slice(&entry.document.text, &block.content);
+    let is_label = |block: &Block| {
+        block.heading_level().is_some()
+            && words(block).trim_matches(['*', ':']).eq_ignore_ascii_case("status")
+    };
+    let blocks = entry.blocks().iter().filter(|_| matches!(entry.shape, Shape::Heading(_)));
+    blocks
+        .skip(1)
+        .skip_while(|block| !is_label(block))
+        .nth(1)
+        .filter(|block| block.heading_level().is_none())
+        .map(words)
 }
 
 impl std::fmt::Display for Status {

@@ -131,10 +131,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// An unmarked heading without subheadings is an entry if it is dated or lies over prose.
+    /// An unmarked heading without subheadings is an entry if it is dated, lies over prose, or is
+    /// a whole sentence with nothing under it.
     fn is_entry_alone(&self, heading: &Heading, body: &Blocks) -> bool {
         let blocks = self.get(body);
+        let is_sentence = slice(self.text, &heading.title).ends_with(['.', '!', '。']);
         (heading.is_dated && !heading.title.is_empty())
+            || (is_sentence && blocks.is_empty())
             || (blocks.iter().all(|block| block.kind != BlockKind::Item)
                 && blocks.iter().any(|block| self.says_something(block)))
     }

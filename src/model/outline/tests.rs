@@ -28,6 +28,9 @@ fn every_shape_is_one_entry() {
         ("Units\n-----\nGrams.", "Units"),
         ("+ Weigh.\n  - even salt", "Weigh. - even salt"),
         ("3) Weigh.", "Weigh."),
+        ("## **Tombstone:** cups\n- They differ.", "cups"),
+        ("## Cups?\nNo.", "Cups?"),
+        ("## Empty group\n\n## Never use cups.", "Never use cups."),
         ("-\u{a0}Weigh\u{a0}it.\n  - Owner: bakers", "Weigh it."),
         ("##\u{a0}2026-01-02\u{a0}-\u{a0}Weigh\nIn grams.", "Weigh @2026-01-02"),
         ("- 2026-01-02 | Weigh.", "Weigh. @2026-01-02"),
@@ -79,6 +82,13 @@ fn a_superseded_group_retires_its_items() {
         document.entries().map(Status::declared).collect::<Vec<_>>(),
         [Status::Superseded, Status::Active]
     );
+}
+
+#[test]
+fn a_status_may_stand_under_its_own_subheading() {
+    let text = "## A\n### Status\nSuperseded by B\n### Decision\nCups.\n\n## B\n### Status\nAccepted\n### Decision\nGrams.";
+    let statuses: Vec<_> = document("decisions.md", text).entries().map(Status::declared).collect();
+    assert_eq!(statuses, [Status::Superseded, Status::Active]);
 }
 
 #[test]
