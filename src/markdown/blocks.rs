@@ -214,8 +214,12 @@ fn push_heading(blocks: &mut Vec<Block>, text: &str, kind: BlockKind, span: Span
     let content = trimmed(text, &above);
     let underline = last_line..span.end;
     // People put `---` right under a paragraph to separate entries, not to make it a title.
-    let words = slice(text, &content);
-    if slice(text, &underline).contains('-') && (words.contains('\n') || words.ends_with('.')) {
+    let (words, marks) = (slice(text, &content), slice(text, &underline).trim());
+    let next = slice(text, &(span.end..text.len())).trim_start();
+    let titles_nothing =
+        marks.len() <= 3 && (next.is_empty() || next.starts_with("## ") || next.starts_with("# "));
+    if marks.contains('-') && (words.contains('\n') || words.ends_with('.') || marks == "-" || titles_nothing)
+    {
         blocks.push(Block { kind: BlockKind::Paragraph, depth: 0, span: above, content });
         blocks.push(Block { kind: BlockKind::Rule, depth: 0, span: underline.clone(), content: underline });
     } else {

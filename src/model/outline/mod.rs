@@ -91,11 +91,17 @@ impl<'a> Reader<'a> {
         let parts = self.parts(&body, false);
         let is_marked = self.is_marked(&heading, &body, &parts) || self.has_label_heading(&below, level);
         let stands_alone = below.is_empty() && self.is_entry_alone(&heading, &body);
-        let end = if is_marked { self.first_marked_heading(below.clone()) } else { body.end };
+        let mut end = if is_marked { self.first_marked_heading(below.clone()) } else { body.end };
         let only_introduces = end < range.end && end == body.end && !parts.in_prose && heading.id.is_none();
         if !(is_marked || stands_alone) || only_introduces {
-            self.group(block, &heading, body, range.end, group);
-            return range.end;
+            let (entries, groups) = (self.entries.len(), self.groups.len());
+            self.group(block, &heading, body.clone(), range.end, group);
+            if self.entries.len() > entries || !heading.leads_with_mark {
+                return range.end;
+            }
+            // Its subheadings are all empty, so the title is the only thing said.
+            self.groups.truncate(groups);
+            end = range.end;
         }
         let end = if self.role == FileRole::Area && below.is_empty() { self.end_in_area(&body) } else { end };
         let parts = if end == body.end { parts } else { self.parts(&(body.start..end), false) };

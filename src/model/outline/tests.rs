@@ -1,4 +1,6 @@
-use crate::model::body::Body;
+use proptest::prelude::*;
+
+use crate::model::body::{self, Body};
 use crate::model::{Document, FieldName, Status};
 
 fn document(name: &str, text: &str) -> Document {
@@ -28,6 +30,8 @@ fn every_shape_is_one_entry() {
         ("Units\n-----\nGrams.", "Units"),
         ("+ Weigh.\n  - even salt", "Weigh. - even salt"),
         ("3) Weigh.", "Weigh."),
+        ("## Units\n\nIn grams\n---\n", "Units"),
+        ("## 2026-01-02 - Weigh\n### Notes", "Weigh @2026-01-02"),
         ("## **Tombstone:** cups\n- They differ.", "cups"),
         ("## Cups?\nNo.", "Cups?"),
         ("## Empty group\n\n## Never use cups.", "Never use cups."),
@@ -115,5 +119,65 @@ fn r14_fields_may_be_spelled_in_several_ways() {
         assert_eq!(entry.values(FieldName::Paths).collect::<Vec<_>>(), ["a/**", "b.rs"], "{fields}");
         assert_eq!(entry.due_since(jiff::civil::date(2027, 1, 1)), Some(jiff::civil::date(2026, 3, 14)));
         assert_eq!(Body::of(entry).statement, "Grams.");
+    }
+}
+
+/// Lines of every sort. `@` stands for a word that must stay reachable.
+const LINES: [&str; 30] = [
+    "",
+    "",
+    "",
+    "# Top",
+    "## Group",
+    "## 2026-01-02",
+    "## 2026-01-02 - @",
+    "## Tombstone: @",
+    "### Sub",
+    "### Decision",
+    "Decision: @",
+    "Reason:",
+    "@ é",
+    "- @",
+    "-\u{a0}@",
+    "-",
+    "  - @",
+    "\t@",
+    "1. @",
+    "- Reason: @",
+    "Evidence:",
+    "Id: x",
+    "  - Owner: é",
+    "```",
+    "  ```verbatim",
+    "> @",
+    "***",
+    "<!-- note -->",
+    "| @ | b |",
+    "|-|-|",
+];
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(3000))]
+
+    #[test]
+    fn entries_never_overlap_and_no_text_is_unreachable(
+        lines in prop::collection::vec(prop::sample::select(&LINES[..]), 0..12),
+        name in prop::sample::select(&["decisions.md", "areas/x.md"][..]),
+    ) {
+        let numbered = lines.iter().enumerate().map(|(number, line)| line.replace('@', &format!("w{number}w")));
+        let text = format!("# Title\n\n{}", numbered.collect::<Vec<_>>().join("\n"));
+        let document = document(name, &text);
+        let (mut end, mut printed) = (0, String::new());
+        for entry in document.entries() {
+            prop_assert!(end <= entry.span.start && !entry.source().is_empty(), "{}", text);
+            end = entry.span.end;
+            printed += &body::pack_text(entry, jiff::civil::date(2026, 1, 1));
+            printed.extend(entry.groups().map(|(_, group)| body::group_text(&text, group)));
+            printed.extend(entry.fields.iter().flat_map(|field| field.values.iter().map(String::as_str)));
+            prop_assert!(!entry.id().is_empty() && !entry.title().contains('\n'));
+        }
+        for (number, _) in lines.iter().enumerate().filter(|(_, line)| line.contains('@')) {
+            prop_assert!(printed.contains(&format!("w{number}w")), "line {} of:\n{}", number, text);
+        }
     }
 }
