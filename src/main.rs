@@ -5,10 +5,15 @@ mod app;
 mod check;
 mod cli;
 mod diff;
+mod edit;
 mod error;
 mod git;
+mod hook;
+mod import;
 mod limits;
 mod markdown;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod merge;
 mod model;
 mod pack;
@@ -19,6 +24,8 @@ mod store;
 #[cfg(test)]
 mod testing;
 mod text;
+#[cfg(feature = "ui")]
+mod web;
 
 fn main() -> std::process::ExitCode {
     cli::run()

@@ -27,6 +27,12 @@ impl Clock {
         }
     }
 
+    /// For writing a date: the local one, unless the clock is fixed.
+    pub(crate) fn today(self) -> Date {
+        self.fixed
+            .map_or_else(|| TimeZone::system().to_datetime(Timestamp::now()).date(), |_| self.today_in_utc())
+    }
+
     /// For comparing dates. Looking up the local zone would cost more than a whole `read`.
     pub(crate) fn today_in_utc(self) -> Date {
         TimeZone::UTC.to_datetime(self.fixed.unwrap_or_else(Timestamp::now)).date()

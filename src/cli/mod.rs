@@ -1,15 +1,23 @@
 //! The command line: parses arguments, calls `app`, and prints.
 
+mod adopting;
+mod changing;
+mod consent;
+mod hooks;
+mod init;
 mod output;
 mod reading;
 mod reviewing;
+mod serving;
+#[cfg(feature = "ui")]
+mod viewer;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::app::{App, Context, clock::Clock};
+use crate::app::{App, Context, clock::Clock, roles::Roles};
 use crate::error::{Error, Result};
 use crate::store::Location;
 use output::{Format, Output};
@@ -37,6 +45,9 @@ struct Common {
     /// How to print the result
     #[arg(long, global = true, value_enum, default_value_t)]
     format: Format,
+    /// Limit the call to a role's rights; narrows CUSTODIAN_ROLE
+    #[arg(long = "as", global = true, value_name = "ROLE")]
+    role: Option<String>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -44,7 +55,18 @@ enum Command {
     #[command(flatten)]
     Reading(reading::Command),
     #[command(flatten)]
+    Changing(changing::Command),
+    #[command(flatten)]
+    Adopting(adopting::Command),
+    #[command(flatten)]
     Reviewing(reviewing::Command),
+    #[command(flatten)]
+    Hooks(hooks::Command),
+    #[command(flatten)]
+    Serving(serving::Command),
+    #[cfg(feature = "ui")]
+    #[command(flatten)]
+    Viewer(viewer::Command),
 }
 
 impl Common {
@@ -56,7 +78,11 @@ impl Common {
             project_root: self.project_root.clone(),
             memory_dir: self.memory_dir.clone(),
         };
-        Ok(Context { location, clock: Clock::from_environment()? })
+        let inherited = std::env::var_os("CUSTODIAN_ROLE")
+            .filter(|role| !role.is_empty())
+            .map(|role| role.to_string_lossy().into_owned());
+        let roles = Roles(inherited.into_iter().chain(self.role.clone()).collect());
+        Ok(Context { location, clock: Clock::from_environment()?, roles })
     }
 
     fn app(&self) -> Result<App> {
@@ -80,6 +106,12 @@ pub(crate) fn run() -> ExitCode {
                 .hint("pass --format text or --format json"))
         }
         Command::Reading(command) => command.run(&common),
+        Command::Changing(command) => command.run(&common),
+        Command::Adopting(command) => command.run(&common),
+        Command::Hooks(command) => command.run(&common),
+        Command::Serving(command) => command.run(&common),
+        #[cfg(feature = "ui")]
+        Command::Viewer(command) => command.run(&common),
     };
     outcome.unwrap_or_else(|error| common.output().fail(&error))
 }

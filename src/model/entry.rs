@@ -84,9 +84,15 @@ impl Entry {
         self.values(FieldName::Paths).map(Glob::new)
     }
 
-    /// The review date, if `today` is past it.
+    fn confirmed(&self) -> Option<Date> {
+        dates::parse(self.value(FieldName::Confirmed)?).ok()
+    }
+
+    /// The review date, if `today` is past it and nobody has confirmed the entry since.
     pub(crate) fn due_since(&self, today: Date) -> Option<Date> {
-        dates::parse(self.value(FieldName::ReviewBy)?).ok().filter(|date| *date < today)
+        dates::parse(self.value(FieldName::ReviewBy)?)
+            .ok()
+            .filter(|date| *date < today && self.confirmed().is_none_or(|confirmed| confirmed < *date))
     }
 }
 

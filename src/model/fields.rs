@@ -169,8 +169,7 @@ impl Field {
             | Name::ExceptionTo
             | Name::Date
             | Name::Kind
-            | Name::PromotionRequirement
-            | Name::Verdict => true,
+            | Name::PromotionRequirement => true,
             Name::Status => {
                 !["active", "accepted"].iter().any(|plain| self.first().eq_ignore_ascii_case(plain))
             }

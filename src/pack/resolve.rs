@@ -1,7 +1,8 @@
 //! Stage 3: which entries are current memory.
 
 use super::Loaded;
-use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status, Supersessions};
+use crate::model::forgetting::only_guards;
+use crate::model::{EntryRef, FileRole, Kind, Snapshot, Status, Supersessions};
 
 pub(super) struct Resolved<'a> {
     /// Each with the index of its file among those loaded, in file order.
@@ -41,9 +42,4 @@ pub(super) fn resolve<'a>(snapshot: &'a Snapshot, files: &Loaded<'a>) -> Resolve
         resolved.elsewhere.extend(current.chain(document.sections()));
     }
     resolved
-}
-
-/// What hard forgetting leaves behind has nothing to tell an agent.
-fn only_guards(entry: EntryRef<'_>) -> bool {
-    entry.field(FieldName::Fingerprints).is_some()
 }

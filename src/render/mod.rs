@@ -1,9 +1,13 @@
 //! Reports as text or JSON. Nothing here prints.
 
+mod adopting;
+mod agents;
+mod changing;
 pub(crate) mod json;
 mod page;
 mod reading;
 pub(crate) mod review;
+mod waiting;
 
 pub(crate) use page::{Page, style};
 

@@ -81,7 +81,7 @@ fn list(store: &Store) -> Result<Files> {
                 path => drop(files.insert(name, path)),
             }
             if files.len().max(folders_seen) > STORE_FILES {
-                return Err(Error::invalid(format!("the store passes the limit of {STORE_FILES} files"))
+                return Err(Error::refused(format!("the store passes the limit of {STORE_FILES} files"))
                     .in_file(&store.folder)
                     .hint("move what is not memory out of it"));
             }

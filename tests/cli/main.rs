@@ -1,7 +1,12 @@
 //! The one integration test binary. Each test runs the real `custodian` in a temporary project.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod adopting;
 mod changing;
 mod harness;
+mod hooks;
+mod mcp;
 mod reading;
 mod reviewing;
+#[cfg(feature = "ui")]
+mod web;

@@ -10,7 +10,7 @@ mod version;
 
 pub(crate) use budgets::Budgets;
 pub(crate) use modules::{Module, ModuleKind};
-pub(crate) use routes::{Route, RouteFile, Task};
+pub(crate) use routes::{Route, RouteFile, RouteForm, Task};
 pub(crate) use settings::Settings;
 pub(crate) use version::Protocol;
 

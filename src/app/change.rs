@@ -1,0 +1,245 @@
+//! The one way to change a store: plan under the lock, then preview or commit.
+
+use serde::Serialize;
+
+use super::{App, Diagnostics};
+use crate::edit::{self, Operation, migrate};
+use crate::error::{Error, Result};
+use crate::model::manifest::{Protocol, settings::Right};
+use crate::model::{ProblemKind, Snapshot, names};
+use crate::plan::{self, Change, Draft, FileChange, Plan};
+use crate::store::{Scope, Store};
+use crate::text::secrets;
+
+/// How far a call may go.
+#[derive(Debug, Clone, Default)]
+pub(crate) enum Consent {
+    #[default]
+    Preview,
+    /// Write, unless the plan turns out to need review.
+    IfHarmless,
+    /// Write; with an id, only if the plan is still the one that was previewed.
+    Apply(Option<String>),
+}
+
+/// The state that a store must be in for a change. A newer format is refused at every gate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gate {
+    Sound,
+    /// The store or its manifest may be missing.
+    Setup,
+    /// A Protocol 0.6 to 0.8 store need not be adopted yet.
+    Migration,
+    /// Files may hold conflicts and the manifest may be broken, since the change mends them.
+    Repair,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct FileReport {
+    pub(crate) file: String,
+    pub(crate) is_new: bool,
+    /// A unified diff, unless the plan erases text.
+    pub(crate) diff: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct ChangeReport {
+    /// The entry that the change is about.
+    pub(crate) id: Option<String>,
+    pub(crate) plan: String,
+    pub(crate) applied: bool,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) files: Vec<FileReport>,
+    pub(crate) notes: Vec<String>,
+    /// Whether the text form shows the diffs.
+    #[serde(skip)]
+    pub(crate) shows_diff: bool,
+    #[serde(flatten)]
+    pub(crate) diagnostics: Diagnostics,
+}
+
+impl edit::Project for Store {
+    fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        self.read_bytes(path)
+    }
+
+    fn is_folder(&self, path: &str) -> bool {
+        Self::is_folder(self, path)
+    }
+}
+
+impl App {
+    /// Runs `operations` as one plan.
+    pub(crate) fn operate(&self, operations: &[Operation], consent: &Consent) -> Result<ChangeReport> {
+        let gate = if matches!(operations.first(), Some(Operation::Migrate(_))) {
+            Gate::Migration
+        } else {
+            Gate::Sound
+        };
+        self.change(Right::Propose, gate, consent, |draft| {
+            // Rights are those of the store as it was, whatever the operations do to the manifest.
+            let before = draft.snapshot();
+            for (index, operation) in operations.iter().enumerate() {
+                let mut operation = operation.clone();
+                if let Operation::Add(add) = &mut operation {
+                    add.only_proposes = !self.roles.allow(before.manifest(), Right::Write)?;
+                }
+                let outcome = self
+                    .roles
+                    .require(before.manifest(), operation.right())
+                    .and_then(|()| operation.run(draft, &self.store));
+                outcome.map_err(|error| match operations.len() {
+                    1 => error,
+                    _ => Error {
+                        message: format!("operation {} ({}): {}", index + 1, operation.name(), error.message),
+                        ..error
+                    },
+                })?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Plans `work` and, with consent, commits it. `work` may run twice, and must only change the draft.
+    pub(crate) fn change(
+        &self,
+        right: Right,
+        gate: Gate,
+        consent: &Consent,
+        work: impl Fn(&mut Draft) -> Result<()>,
+    ) -> Result<ChangeReport> {
+        let previewed = if let Consent::Apply(Some(id)) = consent { Some(id.trim()) } else { None };
+        let stale = || {
+            Error::refused("the plan is no longer the one that was previewed; nothing was written")
+                .hint("run the command without --apply to preview it again")
+        };
+        let today = match previewed {
+            Some(id) => plan::date_of(id)
+                .ok_or_else(|| stale().hint("a plan's id is what follows `Plan:` in its preview"))?,
+            None => self.clock.today(),
+        };
+        let plan_on = |snapshot: Snapshot| {
+            // A role may hold `forget` or `admin` alone; each operation asks for its own right.
+            if right != Right::Propose {
+                self.roles.require(snapshot.manifest(), right)?;
+            }
+            require_open(&snapshot, gate)?;
+            let mut draft = Draft::new(snapshot, today);
+            work(&mut draft).map_err(|error| {
+                if previewed.is_some() { Error { kind: stale().kind, ..error } } else { error }
+            })?;
+            let plan = draft.finish();
+            if previewed.is_some_and(|id| id != plan.id) { Err(stale()) } else { Ok(plan) }
+        };
+        let writes = |plan: &Plan| {
+            !plan.files.is_empty()
+                && (matches!(consent, Consent::Apply(_))
+                    || (matches!(consent, Consent::IfHarmless) && !plan.summary.needs_review))
+        };
+
+        // A preview or a refusal should not leave so much as a lock file behind.
+        if matches!(consent, Consent::Preview) || !self.store.has_lock_file() {
+            let is_absent = gate == Gate::Setup && !self.store.path().is_dir();
+            let plan = plan_on(if is_absent {
+                Snapshot::new(&self.store.folder, [])
+            } else {
+                self.store.load(Scope::Everything)?
+            })?;
+            if !writes(&plan) && !self.store.has_pending_write() || matches!(consent, Consent::Preview) {
+                return Ok(ChangeReport::new(plan, false, true));
+            }
+            if !self.store.has_lock_file() && !self.store.has_pending_write() {
+                self.store
+                    .require_applicable(&plan)
+                    .or_else(|error| if self.store.has_lock_file() { Ok(()) } else { Err(error) })?;
+            }
+        }
+        let writer = self.store.writer()?;
+        let recovered = writer.recover(None)?;
+        let mut plan = plan_on(writer.snapshot()?)?;
+        let is_applied = writes(&plan);
+        if is_applied {
+            writer.commit(&plan)?;
+        }
+        drop(writer);
+        plan.summary.warnings.extend(
+            (!recovered.is_empty())
+                .then(|| format!("first finished an interrupted write to {}", recovered.join(", "))),
+        );
+        Ok(ChangeReport::new(plan, is_applied, !is_applied || matches!(consent, Consent::Apply(_))))
+    }
+}
+
+fn require_open(snapshot: &Snapshot, gate: Gate) -> Result<()> {
+    let (manifest, file) = (snapshot.manifest(), snapshot.file(names::MANIFEST));
+    let problem = |kind| manifest.problems.iter().find(|problem| problem.kind == kind);
+    if let Some(newer) = problem(ProblemKind::UnsupportedVersion) {
+        return Err(Error::refused(format!("{}, so the store is not written to", newer.message))
+            .at(file, newer.line)
+            .hint("install a newer custodian, or correct the version by hand"));
+    }
+    if let Protocol::Structured(version) = &manifest.protocol
+        && manifest.settings.format.is_none()
+        && gate != Gate::Migration
+    {
+        return Err(migrate::unadopted(snapshot, version));
+    }
+    if gate == Gate::Repair {
+        return Ok(());
+    }
+    // Unreadable settings may hide a newer format or a role's limits.
+    if let Some(bad) = problem(ProblemKind::BadSettings) {
+        return Err(Error::refused(&bad.message)
+            .at(file, bad.line)
+            .hint("fix it, then run the command again"));
+    }
+    if gate != Gate::Setup || snapshot.document(names::MANIFEST).is_some() {
+        snapshot.sound_manifest()?;
+    }
+    let mut conflicts =
+        snapshot.documents().filter(|document| document.name.ends_with(".md")).filter_map(|document| {
+            Some((
+                document,
+                document.problems().iter().find(|problem| problem.kind == ProblemKind::Conflict)?,
+            ))
+        });
+    conflicts.next().map_or(Ok(()), |(document, conflict)| Err(conflict.to_error(&document.file)))
+}
+
+impl ChangeReport {
+    fn new(plan: Plan, applied: bool, shows_diff: bool) -> Self {
+        let Plan { id, files, mut summary } = plan;
+        let is_secret = summary.is_secret;
+        for change in &mut summary.changes {
+            change.title = change.title.as_deref().filter(|_| !is_secret).map(secrets::masked);
+            change.id = change.id.take().filter(|_| !is_secret);
+        }
+        let files = files.iter().map(|file| FileReport {
+            file: file.file.clone(),
+            is_new: file.old.is_none(),
+            diff: (!is_secret).then(|| unified_diff(file)),
+        });
+        let masked = |lines: Vec<String>| lines.iter().map(|line| secrets::masked(line)).collect();
+        Self {
+            id: summary.subject,
+            plan: id,
+            applied,
+            changes: summary.changes,
+            files: files.collect(),
+            notes: masked(summary.notes),
+            shows_diff,
+            diagnostics: Diagnostics { warnings: masked(summary.warnings), errors: Vec::new() },
+        }
+    }
+}
+
+/// With credentials masked, since removing one is a reason to edit.
+pub(crate) fn unified_diff(change: &FileChange) -> String {
+    let old_name = if change.old.is_some() { format!("a/{}", change.file) } else { "/dev/null".to_owned() };
+    let diff = similar::TextDiff::configure()
+        .algorithm(similar::Algorithm::Patience)
+        .diff_lines(change.old.as_deref().unwrap_or_default(), change.new.as_str());
+    secrets::masked(
+        &diff.unified_diff().context_radius(2).header(&old_name, &format!("b/{}", change.file)).to_string(),
+    )
+}

@@ -1,0 +1,77 @@
+//! `init`: a store, and the agents' way to it.
+
+use clap::ValueEnum;
+
+use super::App;
+use super::change::{ChangeReport, Consent, Gate};
+use crate::edit::{block, init};
+use crate::error::Result;
+use crate::model::instructions::{self, AGENTS, CLAUDE, COPILOT, GEMINI};
+use crate::model::manifest::settings::Right;
+use crate::plan::Draft;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub(crate) enum Host {
+    Codex,
+    Claude,
+    Gemini,
+    Cursor,
+    Copilot,
+}
+
+impl Host {
+    fn instruction_file(self) -> &'static str {
+        match self {
+            Self::Codex | Self::Cursor => AGENTS,
+            Self::Claude => CLAUDE,
+            Self::Gemini => GEMINI,
+            Self::Copilot => COPILOT,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct InitRequest {
+    pub(crate) hosts: Vec<Host>,
+    pub(crate) force_agent: bool,
+    pub(crate) extended: bool,
+    pub(crate) repair: bool,
+    pub(crate) replace_existing: bool,
+}
+
+impl App {
+    pub(crate) fn init(&self, request: &InitRequest, consent: &Consent) -> Result<ChangeReport> {
+        let gate =
+            if request.replace_existing && self.store.path().is_dir() { Gate::Repair } else { Gate::Setup };
+        self.change(Right::Admin, gate, consent, |draft| {
+            if request.replace_existing {
+                init::replace(draft, request.extended)?;
+            }
+            init::create(draft, request.extended)?;
+            if request.repair {
+                init::repair(draft)?;
+            }
+            self.write_blocks(draft, request)
+        })
+    }
+
+    fn write_blocks(&self, draft: &mut Draft, request: &InitRequest) -> Result<()> {
+        let agents = self.store.project_file(AGENTS).ok();
+        for path in instructions::FILES {
+            let installs = request.hosts.iter().any(|host| host.instruction_file() == path);
+            let policy = block::Policy {
+                installs,
+                refreshes: request.repair || (installs && request.force_agent),
+                replaces_older: request.force_agent,
+            };
+            match self.store.project_file(path) {
+                Ok(file) if installs || request.repair => {
+                    block::write(draft, &file, agents.as_ref(), policy)?
+                }
+                Err(error) if installs => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! `recover`: finishes an interrupted write.
+
+use serde::Serialize;
+
+use super::change::{FileReport, unified_diff};
+use super::{App, Diagnostics};
+use crate::error::Result;
+use crate::model::manifest::settings::Right;
+use crate::store::{Keep, Scope};
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct RecoverReport {
+    /// Whether a write had been interrupted.
+    pub(crate) was_pending: bool,
+    /// The files that were put in place.
+    pub(crate) recovered: Vec<String>,
+    /// Files that were edited by hand since, each with the diff from that edit to the planned text.
+    pub(crate) contested: Vec<FileReport>,
+    #[serde(flatten)]
+    pub(crate) diagnostics: Diagnostics,
+}
+
+impl App {
+    pub(crate) fn recover(&self, keep: Option<Keep>) -> Result<RecoverReport> {
+        self.roles.require(self.store.load(Scope::Routable)?.manifest(), Right::Write)?;
+        if !self.store.state_path().exists() {
+            return Ok(RecoverReport::default());
+        }
+        let writer = self.store.writer()?;
+        let mut report =
+            RecoverReport { was_pending: self.store.has_pending_write(), ..RecoverReport::default() };
+        if keep.is_none() {
+            let contested = writer.contested()?;
+            report.contested = contested
+                .iter()
+                .map(|change| FileReport {
+                    file: change.file.clone(),
+                    is_new: change.old.is_none(),
+                    diff: Some(unified_diff(change)),
+                })
+                .collect();
+        }
+        if report.contested.is_empty() {
+            report.recovered = writer.recover(keep)?;
+        } else {
+            report.diagnostics.errors.push(
+                "a hand edit is in the way; choose with `custodian recover --keep mine` or `--keep planned`"
+                    .to_owned(),
+            );
+        }
+        Ok(report)
+    }
+}

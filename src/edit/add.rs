@@ -1,0 +1,169 @@
+//! `add`: one new entry.
+
+use clap::Args;
+use serde::Deserialize;
+
+use super::input::{self, FieldValues};
+use super::layout::{self, Arrival, NewEntry, Rewrite};
+use super::target::{self, EntryType};
+use super::{guards, supersede};
+use crate::error::{Error, Result};
+use crate::model::manifest::{Budgets, ModuleKind, settings::one_or_many};
+use crate::model::{FieldName, FileRole, Kind, Status};
+use crate::plan::Draft;
+use crate::text::tokens;
+
+#[derive(Debug, Clone, Default, Args, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct Add {
+    /// What to remember; `-` reads standard input
+    #[arg(allow_hyphen_values = true)]
+    pub(crate) text: String,
+    /// What sort of memory it is [default: inbox]
+    #[arg(long = "type", value_enum, value_name = "TYPE")]
+    #[serde(rename = "type")]
+    pub(crate) entry_type: Option<EntryType>,
+    /// Why it holds
+    #[arg(long, allow_hyphen_values = true)]
+    pub(crate) reason: Option<String>,
+    /// A heading for it [default: the start of the text, where the file uses headings]
+    #[arg(long, allow_hyphen_values = true)]
+    pub(crate) title: Option<String>,
+    /// Keep it in this area's file
+    #[arg(long, value_name = "NAME")]
+    pub(crate) area: Option<String>,
+    /// The module, for --type rule, profile or area
+    #[arg(long)]
+    pub(crate) name: Option<String>,
+    /// Accept a decision over the length limit
+    #[arg(long)]
+    pub(crate) allow_long: bool,
+    /// The entry that this one replaces (repeats)
+    #[arg(long, value_name = "ID")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub(crate) supersedes: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub(crate) fields: FieldValues,
+    /// Goes to the inbox whatever its type, since the caller may only propose.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) only_proposes: bool,
+}
+
+impl Add {
+    pub(crate) fn is_proposal(&self) -> bool {
+        self.only_proposes || self.entry_type.is_none_or(|entry_type| entry_type == EntryType::Inbox)
+    }
+
+    pub(super) fn run(&self, draft: &mut Draft) -> Result<()> {
+        let snapshot = draft.snapshot();
+        let mut new = NewEntry {
+            kind: Kind::Candidate,
+            statement: input::filled("text", &self.text)?,
+            title: self
+                .title
+                .as_deref()
+                .map(|title| input::line("title", title))
+                .transpose()?
+                .filter(|title| !title.is_empty()),
+            reason: self
+                .reason
+                .as_deref()
+                .map(|reason| input::text("reason", reason))
+                .transpose()?
+                .filter(|reason| !reason.is_empty()),
+            date: Some(draft.today),
+            fields: self.fields.checked(draft)?,
+        };
+        let retired = supersede::resolve(&snapshot, &self.supersedes)?;
+        let entry_type = self.entry_type.unwrap_or(EntryType::Inbox);
+        let mut file = entry_type.file(self.area.as_deref(), self.name.as_deref())?;
+        if self.is_proposal() {
+            new.fields.extend(self.proposal_fields(entry_type, &file)?);
+            file = EntryType::Inbox.file(None, None)?;
+        } else {
+            new.kind = entry_type.kind();
+        }
+        new.fields.push((FieldName::Supersedes, retired.clone()));
+        guards::require_unforgotten(&snapshot, &new.statement)?;
+
+        target::prepare(draft, &file)?;
+        let id = layout::insert(draft, &file, &[Arrival::New(new.clone())], None, Some("added"))?
+            .pop()
+            .unwrap_or_default();
+        let id = distinct_id(draft, &file, id)?;
+        guards::check_written(draft, &file, &id, self.allow_long)?;
+        if !retired.is_empty() && self.is_proposal() {
+            draft.note("A candidate retires nothing until it is promoted; pass --type to supersede at once.");
+        } else if !retired.is_empty() {
+            let snapshot = draft.snapshot();
+            layout::amend(draft, snapshot.find(&id)?, &Rewrite::default(), None)?;
+            supersede::retire(draft, &retired, &id)?;
+        }
+        report_size(draft, &file);
+        draft.summary.subject = Some(id);
+        Ok(())
+    }
+
+    /// What `promote` needs to put the candidate where it was meant to go.
+    fn proposal_fields(&self, entry_type: EntryType, file: &str) -> Result<Vec<(FieldName, Vec<String>)>> {
+        let area_file =
+            self.area.as_deref().map(|area| target::module_file(ModuleKind::Area, area)).transpose()?;
+        let module = ModuleKind::of_file(area_file.as_deref().unwrap_or(file));
+        let meant = match module {
+            Some((kind @ (ModuleKind::Rule | ModuleKind::Profile), name)) => {
+                Some(format!("{}/{name}", kind.noun()))
+            }
+            _ => Some(entry_type.kind()).filter(|kind| *kind != Kind::Candidate).map(|kind| kind.to_string()),
+        };
+        let scope =
+            module.filter(|(kind, _)| *kind == ModuleKind::Area).map(|(_, name)| format!("area:{name}"));
+        Ok(vec![
+            (FieldName::CandidateType, meant.into_iter().collect()),
+            (FieldName::Scope, scope.into_iter().collect()),
+        ])
+    }
+}
+
+/// An id follows from an entry's words, so an entry that once had these words, or that differs only
+/// in its fields, already holds it. The newcomer then gets one of its own.
+fn distinct_id(draft: &mut Draft, file: &str, id: String) -> Result<String> {
+    let snapshot = draft.snapshot();
+    if snapshot.entries().filter(|entry| entry.id() == id).count() < 2 {
+        return Ok(id);
+    }
+    let line = draft.summary.changes.last().map(|added| added.line);
+    let new = snapshot
+        .document(file)
+        .and_then(|document| document.entries().find(|entry| Some(entry.line) == line));
+    let new =
+        new.ok_or_else(|| Error::refused("the new entry cannot be found").in_file(snapshot.file(file)))?;
+    let own = crate::text::hash::of_parts([&id, &new.document.text], id.len());
+    layout::amend(draft, new, &Rewrite::default().with(FieldName::Id, [own.as_str()]), None)?;
+    draft.summary.changes.last_mut().into_iter().for_each(|added| added.id = Some(own.clone()));
+    Ok(own)
+}
+
+/// Says how much of its budget a file now uses.
+pub(super) fn report_size(draft: &mut Draft, file: &str) {
+    let snapshot = draft.snapshot();
+    let Some(document) = snapshot.document(file) else { return };
+    if document.role == FileRole::Core(Kind::Candidate) {
+        let waiting =
+            document.entries().filter(|entry| Status::declared(*entry) == Status::Candidate).count();
+        draft.note(format!("{file} holds {}.", crate::text::counted(waiting, "candidate")));
+        if waiting > Budgets::INBOX_CANDIDATES {
+            draft.warn(format!(
+                "the inbox holds more than {} candidates; run `custodian compact`",
+                Budgets::INBOX_CANDIDATES
+            ));
+        }
+        return;
+    }
+    let (used, budget) = (tokens::count(&document.text), snapshot.manifest().budgets.in_pack(file));
+    draft.note(format!(
+        "{file} uses {used} of {budget} tokens{}.",
+        if used > budget { "; over its budget, packs hold its most relevant entries" } else { "" }
+    ));
+}

@@ -1,0 +1,221 @@
+//! `compact`: the clean-up that needs no judgement, and a list of what does.
+
+use std::collections::{HashMap, HashSet};
+
+use clap::Args;
+use serde::Deserialize;
+
+use super::layout::{self, Rewrite};
+use super::{archive, guards};
+use crate::error::{Error, Result};
+use crate::model::body::{self, Body};
+use crate::model::forgetting::Forgotten;
+use crate::model::{
+    Document, EntryRef, FieldName, FileRole, Kind, Shape, Snapshot, Status, Supersessions, names,
+};
+use crate::plan::Draft;
+use crate::text::similarity::{WordSet, near_pairs};
+use crate::text::{counted, near, normalize, paths, slice, tokens};
+
+const MOST_LISTED: usize = 50;
+
+#[derive(Debug, Clone, Default, Args, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct Compact {
+    /// Clean this file instead of the inbox
+    #[arg(long, value_name = "FILE")]
+    pub(crate) target: Option<String>,
+    /// Also archive the oldest dated decisions, until the file fits its budget
+    #[arg(long)]
+    pub(crate) archive_oldest: bool,
+}
+
+impl Compact {
+    pub(super) fn run(&self, draft: &mut Draft) -> Result<()> {
+        let snapshot = draft.snapshot();
+        let document = find_target(
+            &snapshot,
+            self.target.as_deref().unwrap_or(if self.archive_oldest {
+                names::DECISIONS
+            } else {
+                names::INBOX
+            }),
+        )?;
+        let name = document.name.as_str();
+        if self.archive_oldest
+            && document.role != FileRole::Changelog
+            && document.entries().all(|entry| entry.kind != Kind::Decision)
+            && document.role.kind() != Some(Kind::Decision)
+        {
+            return Err(Error::refused("only decisions and the changelog are archived by age")
+                .in_file(&document.file)
+                .hint("shorten the file by hand, or retire entries with `custodian forget --id ID`"));
+        }
+        if !document.role.holds_entries() {
+            draft.note(format!("{name} holds prose, which only a person or an agent can shorten."));
+            return Ok(());
+        }
+        let is_inbox = document.role.kind() == Some(Kind::Candidate);
+        let supersessions = Supersessions::of(&snapshot);
+        let dropped =
+            [duplicates(document), if is_inbox { tombstoned(&snapshot, document) } else { Vec::new() }]
+                .concat();
+        let dropped: HashSet<EntryRef<'_>> = dropped.into_iter().collect();
+        let is_settled = |entry: &EntryRef<'_>| {
+            matches!(supersessions.status(*entry), Status::Superseded | Status::Promoted | Status::Rejected)
+        };
+        let (mut archived, mut kept): (Vec<_>, Vec<_>) =
+            document.entries().filter(|entry| !dropped.contains(entry)).partition(is_settled);
+        if self.archive_oldest {
+            let gone: usize =
+                dropped.iter().chain(&archived).map(|entry| tokens::count(entry.source())).sum();
+            let excess = (tokens::count(&document.text) - gone)
+                .saturating_sub(snapshot.manifest().budgets.in_pack(name));
+            let oldest: HashSet<_> = oldest(draft, &kept, excess).into_iter().collect();
+            archived.extend(kept.extract_if(.., |entry| oldest.contains(entry)));
+        }
+        report_for_review(draft, &snapshot, &kept, is_inbox);
+
+        // Dropping comes first and shifts the rest, which is then found again by its place in the file.
+        let archived: HashSet<EntryRef<'_>> = archived.into_iter().collect();
+        let survivors = document.entries().filter(|entry| !dropped.contains(entry));
+        let goes: HashMap<&str, Status> = survivors
+            .filter(|entry| archived.contains(entry))
+            .map(|entry| (entry.source().trim_end(), supersessions.status(entry)))
+            .collect();
+        let dropped: Vec<_> = document.entries().filter(|entry| dropped.contains(entry)).collect();
+        dropped.iter().for_each(|entry| draft.record("dropped", *entry));
+        let ids: HashSet<&str> = archived.iter().map(|entry| entry.id()).collect();
+        layout::remove(draft, &dropped)?;
+        let now = draft.snapshot();
+        let entries = now.document(name).into_iter().flat_map(Document::entries);
+        let entries: Vec<_> = entries
+            .filter(|entry| goes.contains_key(entry.source().trim_end()) && ids.contains(entry.id()))
+            .collect();
+        // Half a supersession would be lost on the way, since the archive retires nothing.
+        let marks = |entry: EntryRef<'_>| match goes.get(entry.source().trim_end()) {
+            Some(status @ Status::Superseded) if Status::declared(entry) != *status => {
+                Rewrite::default().with(FieldName::Status, [status.as_str()])
+            }
+            _ => Rewrite::default(),
+        };
+        archive::put_away(draft, &entries, &format!("{}{name}", names::ARCHIVE), "archived", marks)
+    }
+}
+
+fn find_target<'a>(snapshot: &'a Snapshot, typed: &str) -> Result<&'a Document> {
+    let name = paths::relative(&normalize::canonical(typed)).unwrap_or_default();
+    let name = name.strip_prefix(&snapshot.file("")).unwrap_or(&name);
+    let found = snapshot
+        .document(name)
+        .or_else(|| snapshot.document(&format!("{name}.md")))
+        .filter(|document| document.role != FileRole::Archive);
+    let document = found.ok_or_else(|| {
+        let known = snapshot
+            .documents()
+            .filter(|document| document.role != FileRole::Archive)
+            .map(|document| &document.name);
+        Error::invalid(format!("the store has no active file `{typed}`"))
+            .suggest(&near::names(name, known))
+            .hint("`custodian status` lists its files")
+    })?;
+    document.require_sound().map(|()| document)
+}
+
+/// Entries that repeat an earlier one in words, fields and topic; their dates may differ.
+fn duplicates(document: &Document) -> Vec<EntryRef<'_>> {
+    let mut seen = HashSet::new();
+    let is_repeat = |entry: &EntryRef<'_>| {
+        let from_title = if entry.shape == Shape::Block { entry.span.start } else { entry.title.start };
+        !seen.insert((
+            guards::topics(*entry),
+            entry.pinned.clone(),
+            normalize::one_line(slice(&document.text, &(from_title..entry.span.end))),
+        ))
+    };
+    // The same change on two days is two lines of a changelog.
+    document.entries().filter(|_| document.role != FileRole::Changelog).filter(is_repeat).collect()
+}
+
+/// Candidates that say exactly what a tombstone says, or what was forgotten.
+fn tombstoned<'a>(snapshot: &'a Snapshot, inbox: &'a Document) -> Vec<EntryRef<'a>> {
+    let plain = |text: &str| normalize::one_line(text).trim_end_matches('.').to_owned();
+    let tombstones = snapshot
+        .unarchived_entries()
+        .filter(|entry| entry.kind == Kind::Tombstone && Status::declared(*entry) == Status::Active);
+    let rejected: HashSet<String> =
+        tombstones.flat_map(|entry| [plain(&entry.title()), plain(&Body::of(entry).statement)]).collect();
+    let forgotten = Forgotten::of(snapshot);
+    let is_tombstoned =
+        |statement: &str| rejected.contains(&plain(statement)) || forgotten.witness(statement).is_some();
+    inbox.entries().filter(|entry| is_tombstoned(&Body::of(*entry).statement)).collect()
+}
+
+/// The oldest dated decisions that make up `excess` tokens. The newest always stays.
+fn oldest<'a>(draft: &mut Draft, live: &[EntryRef<'a>], mut excess: usize) -> Vec<EntryRef<'a>> {
+    let aging = live.iter().copied().filter(|entry| {
+        entry.document.role == FileRole::Changelog
+            || (entry.kind == Kind::Decision && Status::declared(*entry) == Status::Active)
+    });
+    let (mut dated, undated): (Vec<_>, Vec<_>) = aging.partition(|entry| entry.date.is_some());
+    // Within one day, the file's own order tells which is older.
+    if dated.first().map(|entry| entry.date) >= dated.last().map(|entry| entry.date) {
+        dated.reverse();
+    }
+    dated.sort_by_key(|entry| entry.date);
+    dated.pop();
+    let takes = |entry: &EntryRef<'a>| {
+        let before = excess;
+        excess = excess.saturating_sub(tokens::count(entry.source()));
+        before > 0
+    };
+    let oldest = dated.into_iter().take_while(takes).collect();
+    list(
+        draft,
+        "Undated, so never archived by age; name one with `custodian forget --id ID`",
+        undated.iter().map(|entry| named(*entry)).collect(),
+    );
+    oldest
+}
+
+fn report_for_review(draft: &mut Draft, snapshot: &Snapshot, kept: &[EntryRef<'_>], is_inbox: bool) {
+    if is_inbox {
+        list(
+            draft,
+            "To review, with `custodian promote ID --type TYPE` or `custodian reject ID --reason WHY`",
+            kept.iter().map(|entry| named(*entry)).collect(),
+        );
+    }
+    let compared: Vec<_> = kept.iter().filter(|entry| entry.document.role != FileRole::Changelog).collect();
+    let words: Vec<WordSet> =
+        compared.iter().map(|entry| WordSet::of(&Body::of(**entry).statement)).collect();
+    let pairs = near_pairs(&words).into_iter().filter_map(|(a, b)| {
+        Some(format!("{} is like {}", named(**compared.get(b)?), compared.get(a)?.id()))
+    });
+    list(draft, "Near duplicates, which `custodian add --supersedes` can merge", pairs.collect());
+    let limit = snapshot.manifest().budgets.one_decision();
+    let lengths = kept
+        .iter()
+        .filter(|entry| !is_inbox && entry.source().len() > limit)
+        .map(|entry| (entry, tokens::count(&body::wording(*entry))));
+    let long = lengths
+        .filter(|(_, length)| *length > limit)
+        .map(|(entry, length)| format!("{} ({length} tokens)", named(*entry)));
+    list(draft, "Long entries, which `custodian edit` can shorten", long.collect());
+}
+
+fn named(entry: EntryRef<'_>) -> String {
+    format!("{} {}", entry.id(), entry.title())
+}
+
+fn list(draft: &mut Draft, heading: &str, lines: Vec<String>) {
+    if !lines.is_empty() {
+        let rest = lines
+            .len()
+            .checked_sub(MOST_LISTED)
+            .filter(|rest| *rest > 0)
+            .map(|rest| format!("and {}", counted(rest, "other")));
+        let shown: Vec<String> = lines.into_iter().take(MOST_LISTED).chain(rest).collect();
+        draft.note(format!("{heading}:\n- {}", shown.join("\n- ")));
+    }
+}

@@ -1,0 +1,295 @@
+//! `forget`: takes entries out of memory, softly, for good, or without a trace.
+
+mod mentions;
+
+use std::collections::HashSet;
+
+use clap::{Args, ValueEnum};
+use serde::Deserialize;
+
+use super::layout::{self, Arrival, NewEntry, Rewrite};
+use super::{Project, archive, input};
+use crate::error::{Error, Result};
+use crate::model::body::Body;
+use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status, forgetting, names};
+use crate::plan::Draft;
+use crate::text::{counted, normalize, topic::Topic};
+
+const FORGOTTEN_FILE: &str = "archive/forgotten.md";
+const SALT_DIGITS: usize = 12;
+const MOST_LISTED: usize = 20;
+const REFERENCES: [FieldName; 6] = [
+    FieldName::Forgets,
+    FieldName::Supersedes,
+    FieldName::SupersededBy,
+    FieldName::PromotedTo,
+    FieldName::ExceptionTo,
+    FieldName::MergedFrom,
+];
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Mode {
+    /// Move to the archive, and leave a tombstone that names the topic
+    #[default]
+    Soft,
+    /// Erase, and leave salted fingerprints that keep the text from returning
+    Hard,
+    /// Erase from every file of the store, and leave nothing
+    Purge,
+}
+
+#[derive(Debug, Clone, Default, Args, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct Forget {
+    /// Whole words to look for, in any case
+    #[arg(required_unless_present = "id", conflicts_with = "id")]
+    pub(crate) topic: Option<String>,
+    /// Forget this one entry instead
+    #[arg(long)]
+    pub(crate) id: Option<String>,
+    /// What is left behind
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) mode: Mode,
+    /// Accept several matches, or a very short topic
+    #[arg(long)]
+    pub(crate) allow_broad_match: bool,
+    /// Print the text that hard or purge mode erases
+    #[arg(long)]
+    pub(crate) reveal: bool,
+}
+
+impl Forget {
+    /// Whether nothing that is printed may repeat the topic or the text.
+    pub(crate) fn is_secret(&self) -> bool {
+        self.mode != Mode::Soft && !self.reveal
+    }
+
+    pub(super) fn run(&self, draft: &mut Draft, project: &dyn Project) -> Result<()> {
+        let snapshot = draft.snapshot();
+        draft.summary.is_secret |= self.is_secret();
+        let (entries, topic) = match (&self.topic, &self.id) {
+            (Some(typed), None) => {
+                let topic = Topic::new(typed).ok_or_else(|| {
+                    Error::invalid("the topic holds no word").hint("pass the words to forget, in quotes")
+                })?;
+                (self.by_topic(draft, &snapshot, &topic)?, Some(topic))
+            }
+            (None, Some(id)) => {
+                let entries = self.by_id(&snapshot, id)?;
+                let topic = entries.first().and_then(|entry| Topic::new(&Body::of(*entry).statement));
+                (entries, topic)
+            }
+            _ => return Err(Error::invalid("forget takes either a topic or an id")),
+        };
+        if self.mode == Mode::Soft {
+            return self.archive(draft, &entries);
+        }
+        self.erase(draft, &entries)?;
+        topic.iter().for_each(|topic| mentions::report_remaining(draft, topic, project, self.is_secret()));
+        draft.note("Git history, other clones and backups still hold the text.");
+        Ok(())
+    }
+
+    /// Whether a topic is looked for in this entry.
+    fn reaches(&self, entry: EntryRef<'_>) -> bool {
+        match self.mode {
+            Mode::Soft => {
+                mentions::is_active_file(entry.document, self.mode) && entry.kind != Kind::Tombstone
+            }
+            _ if entry.field(FieldName::Fingerprints).is_some() => false,
+            Mode::Hard => {
+                entry.document.role != FileRole::Archive || Status::declared(entry) == Status::Forgotten
+            }
+            Mode::Purge => true,
+        }
+    }
+
+    fn by_topic<'a>(
+        &self,
+        draft: &mut Draft,
+        snapshot: &'a Snapshot,
+        topic: &Topic,
+    ) -> Result<Vec<EntryRef<'a>>> {
+        let shown = if self.is_secret() {
+            "<topic>".to_owned()
+        } else {
+            crate::text::secrets::masked(&normalize::one_line(self.topic.as_deref().unwrap_or_default()))
+        };
+        mentions::require_none_outside_entries(draft, snapshot, topic, self.mode, &shown)?;
+        let entries: Vec<EntryRef<'a>> =
+            snapshot.entries().filter(|entry| self.reaches(*entry) && topic.is_in(entry.source())).collect();
+        if entries.is_empty() {
+            return Err(Error::refused(format!("no entry mentions \"{shown}\"; nothing was written")).hint(
+                format!("to keep it from being used, run `custodian add \"{shown}\" --type tombstone`"),
+            ));
+        }
+        // A tombstone that forgetting left is part of the same match.
+        let matches = entries.iter().filter(|entry| !forgetting::is_marker(**entry)).count();
+        if (matches > 1 || topic.is_short()) && !self.allow_broad_match {
+            let cause = if matches > 1 {
+                format!("\"{shown}\" matches {}", counted(matches, "entry"))
+            } else {
+                format!("\"{shown}\" is a very short topic")
+            };
+            let named = |entry: &EntryRef<'_>| {
+                if self.is_secret() {
+                    String::new()
+                } else {
+                    format!(" {} {}", entry.id(), crate::text::secrets::masked(&entry.title()))
+                }
+            };
+            let listed = entries.iter().take(MOST_LISTED).map(|entry| {
+                format!("{}:{}: {}{}", entry.document.file, entry.line, entry.kind, named(entry))
+            });
+            return Err(listed.fold(Error::refused(cause), Error::hint).hint(
+                "pass --allow-broad-match to preview forgetting all of this, or --id ID for one entry",
+            ));
+        }
+        Ok(entries)
+    }
+
+    /// The entry and its copies; when erasing, also those that the archive keeps.
+    fn by_id<'a>(&self, snapshot: &'a Snapshot, id: &str) -> Result<Vec<EntryRef<'a>>> {
+        let named = if self.mode == Mode::Soft {
+            super::amend::unarchived(snapshot, id)?
+        } else {
+            snapshot.find(id)?
+        };
+        let statement = normalize::one_line(&Body::of(named).statement);
+        let is_kept_copy = |entry: EntryRef<'_>| {
+            entry.document.role == FileRole::Archive
+                && self.reaches(entry)
+                && normalize::one_line(&Body::of(entry).statement) == statement
+        };
+        let is_copy = |entry: EntryRef<'_>| {
+            entry.id() == named.id() && (self.mode != Mode::Soft || entry.document.role != FileRole::Archive)
+        };
+        Ok(snapshot.entries().filter(|entry| is_copy(*entry) || is_kept_copy(*entry)).collect())
+    }
+
+    fn archive(&self, draft: &mut Draft, entries: &[EntryRef<'_>]) -> Result<()> {
+        let topic =
+            self.topic.as_deref().map(|typed| input::line("topic", &normalize::one_line(typed))).transpose();
+        let topic = topic
+            .map_err(|error| error.hint("soft forgetting keeps the text; pass --mode purge to erase it"))?;
+        let marks = |entry: EntryRef<'_>| {
+            Rewrite::default().with(
+                FieldName::Status,
+                [entry
+                    .value(FieldName::Status)
+                    .map_or_else(|| "forgotten".to_owned(), |earlier| format!("forgotten, was {earlier}"))],
+            )
+        };
+        archive::put_away(draft, entries, FORGOTTEN_FILE, "forgotten", marks)?;
+        let mut ids: Vec<String> = entries.iter().map(|entry| entry.id().to_owned()).collect();
+        ids.dedup();
+        draft.note(format!(
+            "To undo this: custodian restore {} --apply",
+            if let [only] = ids.as_slice() { only } else { "ID" }
+        ));
+        let (title, statement) = match &topic {
+            Some(topic) => (
+                topic.clone(),
+                format!("Forgotten on request: {topic}. Do not bring it back unless the user asks."),
+            ),
+            None => (
+                entries.first().map(|entry| entry.title()).unwrap_or_default(),
+                format!("Entry {} was forgotten on request.", ids.join(", ")),
+            ),
+        };
+        leave_tombstone(
+            draft,
+            &title,
+            statement,
+            vec![(FieldName::Topic, topic.into_iter().collect()), (FieldName::Forgets, ids)],
+        )
+    }
+
+    fn erase(&self, draft: &mut Draft, entries: &[EntryRef<'_>]) -> Result<()> {
+        let salt = draft.input_hash(SALT_DIGITS);
+        let said = entries
+            .iter()
+            .filter(|entry| !forgetting::is_marker(**entry) && entry.document.role != FileRole::Changelog);
+        let mut fingerprints: Vec<String> =
+            said.map(|entry| forgetting::fingerprint(&salt, &Body::of(*entry).statement)).collect();
+        fingerprints.sort();
+        fingerprints.dedup();
+        entries.iter().for_each(|entry| draft.record("erased", *entry));
+        layout::remove(draft, entries)?;
+        unlink(draft, &REFERENCES, &entries.iter().map(|entry| entry.id().to_owned()).collect::<Vec<_>>())?;
+        if self.mode == Mode::Hard && !fingerprints.is_empty() {
+            leave_tombstone(
+                draft,
+                &format!("erased {salt}"),
+                format!("Erased on request on {} ({salt}).", draft.today),
+                vec![(FieldName::Fingerprints, fingerprints)],
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn leave_tombstone(
+    draft: &mut Draft,
+    title: &str,
+    statement: String,
+    fields: Vec<(FieldName, Vec<String>)>,
+) -> Result<()> {
+    let mut tombstone = NewEntry {
+        kind: Kind::Tombstone,
+        title: Some(title.to_owned()),
+        statement,
+        reason: None,
+        date: Some(draft.today),
+        fields,
+    };
+    let write = |draft: &mut Draft, new: &NewEntry| {
+        layout::insert(draft, names::REJECTIONS, &[Arrival::New(new.clone())], None, Some("added")).map(drop)
+    };
+    // Not every topic can be a heading.
+    write(draft, &tombstone).or_else(|_| {
+        tombstone.title = None;
+        write(draft, &tombstone)
+    })
+}
+
+/// The status that an entry had before it was softly forgotten.
+pub(super) fn earlier_status(status: &str) -> Option<&str> {
+    status.split_once(", was ").map(|(_, earlier)| earlier)
+}
+
+/// Takes `gone` out of these fields of every entry. A tombstone left with nothing to forget goes too.
+pub(super) fn unlink(draft: &mut Draft, fields: &[FieldName], gone: &[String]) -> Result<()> {
+    let gone: HashSet<String> = gone.iter().map(|name| name.to_lowercase()).collect();
+    let is_gone = |value: &str| gone.contains(&value.to_lowercase());
+    let refers = |entry: &EntryRef<'_>| fields.iter().any(|name| entry.values(*name).any(is_gone));
+    let snapshot = draft.snapshot();
+    let spent: Vec<_> = snapshot
+        .entries()
+        .filter(|entry| {
+            refers(entry)
+                && entry.field(FieldName::Forgets).is_some()
+                && entry.values(FieldName::Forgets).all(is_gone)
+        })
+        .collect();
+    spent.iter().for_each(|tombstone| draft.record("removed", *tombstone));
+    layout::remove(draft, &spent)?;
+
+    let snapshot = draft.snapshot();
+    let rewrite = |entry: EntryRef<'_>| {
+        let rewrite = fields.iter().fold(Rewrite::default(), |rewrite, name| {
+            rewrite.with(*name, entry.values(*name).filter(|value| !is_gone(value)))
+        });
+        // Losing its successor does not make an entry current again.
+        let stays_retired =
+            entry.values(FieldName::SupersededBy).any(is_gone) && entry.field(FieldName::Status).is_none();
+        if stays_retired { rewrite.with(FieldName::Status, [Status::Superseded.as_str()]) } else { rewrite }
+    };
+    for document in snapshot.documents() {
+        let rewrites: Vec<_> =
+            document.entries().filter(refers).map(|entry| (entry, rewrite(entry))).collect();
+        layout::amend_all(draft, &rewrites, Some("unlinked"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! `promote` and `reject`: the two verdicts on a candidate. Its id stays either way.
+
+use clap::{Args, ValueEnum};
+use serde::Deserialize;
+
+use super::amend::{Changes, unarchived};
+use super::layout::Rewrite;
+use super::target::EntryType;
+use super::{add, archive, guards, input};
+use crate::error::{Error, Result};
+use crate::model::{EntryRef, FieldName, Kind, Snapshot, Status, body::Body};
+use crate::plan::Draft;
+use crate::text::normalize;
+
+#[derive(Debug, Clone, Args, Deserialize)]
+pub(crate) struct Promote {
+    /// The candidate's id, or a unique start of it
+    pub(crate) id: String,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub(crate) changes: Changes,
+}
+
+#[derive(Debug, Clone, Args, Deserialize)]
+pub(crate) struct Reject {
+    /// The candidate's id, or a unique start of it
+    pub(crate) id: String,
+    /// Why it is turned down
+    #[arg(long, allow_hyphen_values = true)]
+    pub(crate) reason: String,
+}
+
+fn candidate<'a>(snapshot: &'a Snapshot, id: &str) -> Result<EntryRef<'a>> {
+    let entry = unarchived(snapshot, id)?;
+    match Status::declared(entry) {
+        Status::Candidate => Ok(entry),
+        status => Err(Error::refused(format!("{} is {status}, not a candidate", entry.id()))
+            .at(&entry.document.file, entry.line)
+            .hint("`custodian list --status candidate` lists the candidates")),
+    }
+}
+
+impl Promote {
+    pub(super) fn run(&self, draft: &mut Draft) -> Result<()> {
+        let snapshot = draft.snapshot();
+        let entry = candidate(&snapshot, &self.id)?;
+        let meant = entry.value(FieldName::CandidateType).unwrap_or(entry.kind.as_str());
+        let (meant, module) =
+            meant.split_once('/').map_or((meant, None), |(meant, module)| (meant, Some(module.to_owned())));
+        let meant = EntryType::from_str(meant, true).ok().or(Kind::parse(meant).map(EntryType::of_kind));
+        let entry_type = self
+            .changes
+            .entry_type
+            .or(meant)
+            .filter(|entry_type| *entry_type != EntryType::Inbox)
+            .ok_or_else(|| {
+                Error::invalid("say what sort of memory the candidate becomes")
+                    .hint(format!("for example: custodian promote {} --type decision", entry.id()))
+            })?;
+        let changes = Changes {
+            name: self.changes.name.clone().or(module.filter(|_| Some(entry_type) == meant)),
+            ..self.changes.clone()
+        };
+        let rewrite =
+            changes.rewrite(draft, entry)?.with(FieldName::Verdict, [format!("promoted on {}", draft.today)]);
+        guards::require_unforgotten(
+            &snapshot,
+            &rewrite.statement.clone().unwrap_or_else(|| Body::of(entry).statement),
+        )?;
+        let rewrite = [FieldName::Status, FieldName::CandidateType, FieldName::PromotionRequirement]
+            .into_iter()
+            .fold(rewrite, Rewrite::without);
+        let file = changes.file_for(entry, entry_type)?;
+        changes.settle(draft, entry, rewrite, (&file, entry_type.kind()), "promoted")?;
+        add::report_size(draft, &file);
+        Ok(())
+    }
+}
+
+impl Reject {
+    pub(super) fn run(&self, draft: &mut Draft) -> Result<()> {
+        let snapshot = draft.snapshot();
+        let entry = candidate(&snapshot, &self.id)?;
+        let verdict = format!(
+            "rejected on {}: {}",
+            draft.today,
+            normalize::one_line(&input::filled("reason", &self.reason)?)
+        );
+        let rewrite = Rewrite::default()
+            .with(FieldName::Status, [Status::Rejected.as_str()])
+            .with(FieldName::Verdict, [verdict]);
+        archive::put_away(draft, &[entry], "archive/inbox.md", "rejected", |_| {
+            rewrite.clone().with(FieldName::Kind, [Kind::Candidate.as_str()])
+        })?;
+        draft.summary.subject = Some(entry.id().to_owned());
+        Ok(())
+    }
+}

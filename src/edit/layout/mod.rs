@@ -1,0 +1,112 @@
+//! Where entries go in a file and how they are written. Removal is the exact inverse of insertion.
+
+mod form;
+mod removal;
+mod rewrite;
+mod slot;
+
+pub(crate) use form::{NewEntry, derived_title};
+pub(crate) use removal::remove;
+pub(crate) use rewrite::{Rewrite, amend, amend_all, carried};
+pub(crate) use slot::is_date_group;
+
+use crate::error::{Error, Result};
+use crate::markdown::splice::Splice;
+use crate::model::{Document, EntryRef, FileRole, Kind, Shape};
+use crate::plan::{Draft, Edit};
+use crate::text::dates::Date;
+use slot::Slot;
+
+/// An entry on its way into a file.
+#[derive(Debug, Clone)]
+pub(crate) enum Arrival {
+    /// To be written in the file's own shape.
+    New(NewEntry),
+    /// Text that keeps its shape, from [`carried`].
+    Carried { source: String, is_heading: bool, date: Option<Date> },
+}
+
+/// Writes `arrivals` into the file `name`, in its own order, and returns their ids in file order.
+/// `group` names a topic heading to go under, if the file still has it.
+pub(crate) fn insert(
+    draft: &mut Draft,
+    name: &str,
+    arrivals: &[Arrival],
+    group: Option<&str>,
+    change: Option<&'static str>,
+) -> Result<Vec<String>> {
+    draft.create(name, &empty_file(name))?;
+    let snapshot = draft.snapshot();
+    let document = snapshot
+        .document(name)
+        .ok_or_else(|| Error::refused("the file is missing").in_file(snapshot.file(name)))?;
+    document.require_sound()?;
+    let kind = arrivals
+        .iter()
+        .find_map(|arrival| if let Arrival::New(new) = arrival { Some(new.kind) } else { None });
+    let uses_headings = kind.is_some_and(|kind| slot::uses_headings(document, kind));
+    let is_heading = |arrival: &&Arrival| match arrival {
+        Arrival::New(new) => uses_headings || new.title.is_some(),
+        Arrival::Carried { is_heading, .. } => *is_heading,
+    };
+    let (headings, items): (Vec<&Arrival>, Vec<&Arrival>) = arrivals.iter().partition(is_heading);
+    if !headings.is_empty() && !items.is_empty() {
+        let mut each = |part: Vec<&Arrival>| {
+            insert(draft, name, &part.into_iter().cloned().collect::<Vec<_>>(), group, change)
+        };
+        return Ok([each(items)?, each(headings)?].concat());
+    }
+    if arrivals.is_empty() {
+        return Ok(Vec::new());
+    }
+    let date = |arrival: &Arrival| match arrival {
+        Arrival::New(new) => new.date,
+        Arrival::Carried { date, .. } => *date,
+    };
+    let only_date = arrivals
+        .first()
+        .and_then(date)
+        .filter(|first| arrivals.iter().all(|arrival| date(arrival) == Some(*first)));
+    let slot =
+        Slot::find(document, slot::Wanted { is_heading: items.is_empty(), kind, date: only_date, group });
+    let mut ordered: Vec<&Arrival> = arrivals.iter().collect();
+    ordered.sort_by(|a, b| if slot.is_newest_first { date(b).cmp(&date(a)) } else { date(a).cmp(&date(b)) });
+    let texts = ordered.into_iter().map(|arrival| match arrival {
+        Arrival::New(new) => slot.form.write(new, document.role, slot.group_date, draft.today),
+        Arrival::Carried { source, .. } => Ok(rewrite::at_level(source, slot.form.level())),
+    });
+    let splice: Splice = slot.splice(&document.text, &texts.collect::<Result<Vec<_>>>()?);
+    draft.edit(Edit { writes: arrivals.len(), ..Edit::new(document, vec![splice]) }, change)
+}
+
+/// What a file holds before its first entry.
+pub(crate) fn empty_file(name: &str) -> String {
+    let stem = name.trim_end_matches(".md");
+    let title = match (FileRole::of(name), stem.split_once('/')) {
+        (FileRole::Core(Kind::Tombstone), _) => "Do Not Use".to_owned(),
+        (FileRole::Archive, Some((_, rest))) => format!("Archive: {rest}"),
+        (FileRole::Area, Some((_, rest))) => format!("Area: {rest}"),
+        (FileRole::Rules, Some((_, rest))) => format!("Rules: {rest}"),
+        (FileRole::Profile, Some((_, rest))) => format!("Profile: {rest}"),
+        _ => stem.chars().take(1).flat_map(char::to_uppercase).chain(stem.chars().skip(1)).collect(),
+    };
+    format!("# {title}\n")
+}
+
+/// One entry's text as a file of its own, to read it back.
+struct Scratch(Document);
+
+impl Scratch {
+    const OPENING: &str = "# Scratch\n\n";
+
+    fn new(source: &str) -> Self {
+        Self(Document::new("", "scratch.md", format!("{}{source}", Self::OPENING)))
+    }
+
+    /// The entry, if the text is that and nothing else.
+    fn entry(&self) -> Option<EntryRef<'_>> {
+        let mut entries = self.0.entries();
+        let only = entries.next().filter(|_| entries.len() == 0)?;
+        (only.span == (Self::OPENING.len()..self.0.text.len()) && only.shape != Shape::Block).then_some(only)
+    }
+}

@@ -1,0 +1,276 @@
+//! Changes an existing entry's text or fields, and leaves the rest of its bytes alone.
+
+use super::form::{self, Fields};
+use super::{Arrival, Scratch};
+use crate::error::{Error, Result};
+use crate::markdown::BlockKind;
+use crate::markdown::splice::{self, Splice};
+use crate::model::body::{self, Body, Part};
+use crate::model::{EntryRef, FieldName, Shape};
+use crate::plan::{Draft, Edit};
+use crate::text::{lines, normalize, slice};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Rewrite {
+    pub(crate) statement: Option<String>,
+    /// An empty one removes the reason.
+    pub(crate) reason: Option<String>,
+    pub(crate) title: Option<String>,
+    /// A field without values is removed.
+    pub(crate) fields: Fields,
+}
+
+impl Rewrite {
+    pub(crate) fn with(
+        mut self,
+        name: FieldName,
+        values: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.fields.retain(|(other, _)| *other != name);
+        self.fields.push((name, values.into_iter().map(Into::into).collect()));
+        self
+    }
+
+    pub(crate) fn without(self, name: FieldName) -> Self {
+        self.with(name, None::<String>)
+    }
+}
+
+/// Rewrites an entry where it stands. Its id is pinned first, so it stays.
+pub(crate) fn amend(
+    draft: &mut Draft,
+    entry: EntryRef<'_>,
+    rewrite: &Rewrite,
+    change: Option<&'static str>,
+) -> Result<()> {
+    amend_all(draft, &[(entry, rewrite.clone())], change)
+}
+
+/// Rewrites several entries of one file in one pass.
+pub(crate) fn amend_all(
+    draft: &mut Draft,
+    rewrites: &[(EntryRef<'_>, Rewrite)],
+    change: Option<&'static str>,
+) -> Result<()> {
+    let Some((first, _)) = rewrites.first() else { return Ok(()) };
+    let mut edit = Edit { writes: rewrites.len(), ..Edit::new(first.document, Vec::new()) };
+    for (entry, rewrite) in rewrites {
+        let source = rewritten(*entry, rewrite)?;
+        let source =
+            if entry.source().ends_with('\n') { source.as_str() } else { source.trim_end_matches('\n') };
+        edit.splices.push(Splice::replace(entry.span.clone(), source));
+        edit.named.insert(*entry);
+    }
+    draft.edit(edit, change).map(drop)
+}
+
+/// An entry, rewritten and ready to go into another file as it is.
+pub(crate) fn carried(entry: EntryRef<'_>, rewrite: Rewrite) -> Result<Arrival> {
+    // A date that came from a group's heading would stay behind.
+    let inherited = entry
+        .date
+        .filter(|_| Scratch::new(&standalone(entry)).entry().is_none_or(|alone| alone.date.is_none()));
+    let rewrite = inherited
+        .into_iter()
+        .fold(rewrite, |rewrite, date| rewrite.with(FieldName::Date, [date.to_string()]));
+    Ok(Arrival::Carried {
+        source: rewritten(entry, &rewrite)?,
+        is_heading: matches!(entry.shape, Shape::Heading(_)),
+        date: entry.date,
+    })
+}
+
+/// `source` with its headings shifted so that the first is of `level`.
+pub(super) fn at_level(source: &str, level: u8) -> String {
+    let blocks = crate::markdown::parse(source).unwrap_or_default();
+    let Some(top) = blocks.first().and_then(|block| block.heading_level()).filter(|top| *top != level) else {
+        return source.to_owned();
+    };
+    let shifted = blocks.iter().filter_map(|block| {
+        let hashes =
+            "#".repeat(usize::from((block.heading_level()? + level).saturating_sub(top).clamp(1, 6)));
+        Some(Splice::replace(
+            block.span.clone(),
+            format!("{hashes} {}\n", normalize::one_line(slice(source, &block.content))),
+        ))
+    });
+    splice::apply(source, shifted.collect()).text
+}
+
+/// The entry's source with `\n` endings. A loose note becomes an item, which can hold fields.
+fn standalone(entry: EntryRef<'_>) -> String {
+    if entry.shape != Shape::Block {
+        return format!("{}\n", entry.source().replace("\r\n", "\n").trim_end_matches('\n'));
+    }
+    let text = body::full_text(entry);
+    format!(
+        "- {}\n",
+        if form::may_stay_plain(&text) {
+            form::joined("", &text, "  ", false)
+        } else {
+            form::fence(&text, "  ")
+        }
+    )
+}
+
+fn rewritten(entry: EntryRef<'_>, rewrite: &Rewrite) -> Result<String> {
+    let failure = |what: &str| {
+        Error::refused(format!("the entry's {what} cannot be written so that it reads back as given"))
+            .at(&entry.document.file, entry.line)
+            .hint("make this change by hand")
+    };
+    let is_pinned = entry.pinned.is_some() || rewrite.fields.iter().any(|(name, _)| *name == FieldName::Id);
+    let pin = (!is_pinned).then(|| (FieldName::Id, vec![entry.id().to_owned()]));
+    let mut source = standalone(entry);
+    for (name, values) in pin.iter().chain(&rewrite.fields) {
+        let holds =
+            |new: EntryRef<'_>| new.values(*name).eq(values.iter().map(|value| normalize::canonical(value)));
+        source = first_that_holds(&source, |old| vec![field_splices(old, *name, values)], holds)
+            .ok_or_else(|| failure(name.as_str()))?;
+    }
+    if let Some(text) = &rewrite.statement {
+        let holds = |new: EntryRef<'_>| Body::of(new).statement == normalize::canonical(text);
+        source =
+            first_that_holds(&source, |old| part_splices(old, Body::of(old).statement_part, "", text), holds)
+                .ok_or_else(|| failure("text"))?;
+    }
+    if let Some(text) = &rewrite.reason {
+        let holds =
+            |new: EntryRef<'_>| Body::of(new).reason.unwrap_or_default() == normalize::canonical(text);
+        source = first_that_holds(
+            &source,
+            |old| part_splices(old, Body::of(old).reason_part, "Reason: ", text),
+            holds,
+        )
+        .ok_or_else(|| failure("reason"))?;
+    }
+    if let Some(title) = &rewrite.title {
+        let retitle = |old: EntryRef<'_>| {
+            vec![vec![Splice::replace(
+                old.title.clone(),
+                format!("{}{title}", if old.title.is_empty() { " - " } else { "" }),
+            )]]
+        };
+        source = first_that_holds(&source, retitle, |new| new.title() == normalize::one_line(title))
+            .ok_or_else(|| failure("title"))?;
+    }
+    Ok(source)
+}
+
+/// Tries each way to splice `source`, and returns the first result that is one entry and `holds`.
+fn first_that_holds(
+    source: &str,
+    ways: impl Fn(EntryRef<'_>) -> Vec<Vec<Splice>>,
+    holds: impl Fn(EntryRef<'_>) -> bool,
+) -> Option<String> {
+    let scratch = Scratch::new(source);
+    ways(scratch.entry()?).into_iter().find_map(|splices| {
+        let text = splice::apply(&scratch.0.text, splices).text;
+        let result = format!("{}\n", text.strip_prefix(Scratch::OPENING)?.trim_end());
+        Scratch::new(&result).entry().is_some_and(&holds).then_some(result)
+    })
+}
+
+/// The indentation of lines that continue an item's text.
+fn content_indent(entry: EntryRef<'_>, offset: usize) -> String {
+    let item = entry.blocks().iter().rfind(|block| {
+        block.kind == BlockKind::Item && block.content.start <= offset && offset < block.span.end
+    });
+    let lead = item.map_or("", |item| slice(&entry.document.text, &(item.span.start..item.content.start)));
+    " ".repeat(
+        lead.chars()
+            .fold(0, |width, character| if character == '\t' { width + 4 - width % 4 } else { width + 1 }),
+    )
+}
+
+/// What starts a new line of fields or labels at the end of the entry.
+fn trailing_prefix(entry: EntryRef<'_>) -> String {
+    let last = entry.blocks().iter().rfind(|block| block.depth == 0).map(|block| block.kind);
+    let ends_in_field = entry.fields.last().is_some_and(|field| field.span.end == entry.span.end);
+    match entry.shape {
+        Shape::Item => format!("{}- ", content_indent(entry, entry.title.start)),
+        _ if ends_in_field
+            || matches!(last, Some(BlockKind::Paragraph | BlockKind::Fence | BlockKind::Heading(_))) =>
+        {
+            String::new()
+        }
+        _ => "\n".to_owned(),
+    }
+}
+
+fn field_splices(entry: EntryRef<'_>, name: FieldName, values: &[String]) -> Vec<Splice> {
+    let text = entry.document.text.as_str();
+    if entry.values(name).eq(values.iter().map(String::as_str)) && !values.is_empty() {
+        return Vec::new();
+    }
+    let old: Vec<_> = entry.fields.iter().filter(|field| field.name == name).collect();
+    let mut splices: Vec<Splice> = old.iter().map(|field| Splice::remove(field.span.clone())).collect();
+    // A new line goes where the old one was, or else with the other fields, in their style.
+    let beside = old.first().copied().or(entry.fields.last());
+    let prefix = beside.map_or_else(
+        || trailing_prefix(entry),
+        |field| {
+            entry
+                .blocks()
+                .iter()
+                .find(|block| block.kind == BlockKind::Item && block.span.start == field.span.start)
+                .map_or("", |item| slice(text, &(item.span.start..item.content.start)))
+                .to_owned()
+        },
+    );
+    let at = old
+        .first()
+        .map(|field| field.span.start)
+        .or(beside.map(|field| field.span.end))
+        .unwrap_or(entry.span.end);
+    splices.extend((!values.is_empty()).then(|| Splice::insert(at, form::field_line(&prefix, name, values))));
+    splices
+}
+
+/// The ways to put `words` in a part: plain if that is safe, else fenced. `label` starts a new part.
+fn part_splices(entry: EntryRef<'_>, part: Option<Part>, label: &str, words: &str) -> Vec<Vec<Splice>> {
+    let text = entry.document.text.as_str();
+    if words.is_empty() {
+        return vec![part.map(|part| Splice::remove(part.span)).into_iter().collect()];
+    }
+    let way = |is_fenced: bool| match &part {
+        Some(part) => {
+            let indent = content_indent(entry, part.text.start);
+            let line_start = lines::start_of(text, part.text.start);
+            let lead = slice(text, &(line_start..part.text.start));
+            let opens_item = entry
+                .blocks()
+                .iter()
+                .any(|block| block.kind == BlockKind::Item && block.content.start == part.text.start);
+            let lead =
+                if lead.trim().is_empty() { if is_fenced { "" } else { indent.as_str() } } else { lead };
+            let new = if is_fenced && opens_item {
+                format!("{lead}{}", form::fence(words, &indent))
+            } else {
+                form::joined(lead, words, &indent, is_fenced)
+            };
+            Splice::replace(line_start..part.text.end, new)
+        }
+        None if label.is_empty() => {
+            let after_heading = entry.blocks().first().map_or(entry.span.end, |heading| heading.span.end);
+            Splice::insert(after_heading, form::joined("", words, "", is_fenced) + "\n")
+        }
+        None => {
+            let prefix = trailing_prefix(entry);
+            let indent = " ".repeat(prefix.trim_start_matches('\n').len());
+            let before_fields = Body::of(entry)
+                .statement_part
+                .map(|part| part.span.end)
+                .filter(|end| entry.fields.iter().any(|field| field.span.start == *end));
+            Splice::insert(
+                before_fields.unwrap_or(entry.span.end),
+                form::joined(&format!("{prefix}{label}"), words, &indent, is_fenced) + "\n",
+            )
+        }
+    };
+    [false, true]
+        .into_iter()
+        .skip(usize::from(!form::may_stay_plain(words)))
+        .map(|is_fenced| vec![way(is_fenced)])
+        .collect()
+}

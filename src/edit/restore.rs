@@ -1,0 +1,105 @@
+//! `restore`: brings back a softly forgotten, archived or superseded entry.
+
+use clap::Args;
+use serde::Deserialize;
+
+use super::layout::{self, Rewrite};
+use super::target::{self, EntryType};
+use super::{forget, guards};
+use crate::error::{Error, Result};
+use crate::model::body::Body;
+use crate::model::{EntryRef, FieldName, FileRole, Kind, Shape, Status, Supersessions};
+use crate::plan::Draft;
+use crate::text::{normalize, paths};
+
+#[derive(Debug, Clone, Args, Deserialize)]
+pub(crate) struct Restore {
+    /// The entry's id, or a unique start of it
+    pub(crate) id: String,
+}
+
+impl Restore {
+    pub(super) fn run(&self, draft: &mut Draft) -> Result<()> {
+        let snapshot = draft.snapshot();
+        let entry = snapshot.find(&self.id)?;
+        let (id, status) = (entry.id(), Supersessions::of(&snapshot).status(entry));
+        if status != Status::Superseded && entry.document.role != FileRole::Archive {
+            return Err(Error::refused(format!("{id} is {status}, so there is nothing to restore"))
+                .at(&entry.document.file, entry.line)
+                .hint("`custodian list --all` shows what is archived or superseded"));
+        }
+        let rewrite = match status {
+            Status::Forgotten => Rewrite::default()
+                .with(FieldName::Status, entry.value(FieldName::Status).and_then(forget::earlier_status)),
+            Status::Superseded => unsuperseded(entry),
+            Status::Rejected => Rewrite::default().without(FieldName::Status).without(FieldName::Verdict),
+            _ => Rewrite::default(),
+        };
+        let file = if entry.document.role == FileRole::Archive {
+            bring_back(draft, entry, rewrite)?
+        } else {
+            layout::amend(draft, entry, &rewrite, Some("restored"))?;
+            entry.document.name.clone()
+        };
+        forget::unlink(draft, &[FieldName::Forgets], &[id.to_owned()])?;
+        if status == Status::Superseded {
+            forget::unlink(draft, &[FieldName::Supersedes], &[id.to_owned(), entry.title()])?;
+            for successor in Supersessions::of(&snapshot).successors(entry) {
+                draft.warn(format!("{} \"{}\" superseded it and stays current; if it no longer holds, run `custodian forget --id {}`", successor.id(), successor.title(), successor.id()));
+            }
+        }
+        // Undoing a supersession must not fail on the very key that it was about.
+        if let Err(clash) = guards::check_written(draft, &file, id, true) {
+            draft.warn(clash.to_string());
+        }
+        draft.summary.subject = Some(id.to_owned());
+        Ok(())
+    }
+}
+
+fn unsuperseded(entry: EntryRef<'_>) -> Rewrite {
+    let without_remark = |text: &str| {
+        text.to_ascii_lowercase()
+            .rfind("(superseded")
+            .and_then(|at| Some(text.get(..at)?.trim_end().to_owned()))
+    };
+    let mut rewrite = Rewrite::default().without(FieldName::Status).without(FieldName::SupersededBy);
+    match entry.shape {
+        Shape::Heading(_) => rewrite.title = without_remark(&entry.title()),
+        _ => rewrite.statement = without_remark(&Body::of(entry).statement),
+    }
+    rewrite
+}
+
+/// Moves the entry to where it came from or, if it does not say, to the file for its kind.
+fn bring_back(draft: &mut Draft, entry: EntryRef<'_>, rewrite: Rewrite) -> Result<String> {
+    let origin = entry.value(FieldName::ArchivedFrom).unwrap_or_default();
+    let (name, group) = origin.split_once(".md#").map_or((origin.to_owned(), None), |(stem, group)| {
+        (format!("{stem}.md"), Some(normalize::one_line(group)))
+    });
+    let is_usable = |name: &String| {
+        FileRole::of(name).holds_entries()
+            && FileRole::of(name) != FileRole::Archive
+            && !name.starts_with('.')
+    };
+    let by_archive_name = || {
+        Kind::ALL.into_iter().find(|kind| paths::file_name(&entry.document.name).starts_with(kind.as_str()))
+    };
+    let kind = Some(entry.kind)
+        .filter(|kind| *kind != Kind::Note)
+        .or_else(by_archive_name)
+        .unwrap_or(Kind::Candidate);
+    let file = match paths::relative(&name).filter(is_usable) {
+        Some(name) => name,
+        None => EntryType::of_kind(kind)
+            .file(entry.area(), None)
+            .or_else(|_| EntryType::Inbox.file(None, None))?,
+    };
+    let rewrite =
+        if FileRole::of(&file).kind().is_some() { rewrite.without(FieldName::Kind) } else { rewrite };
+    let arrival = layout::carried(entry, rewrite.without(FieldName::ArchivedFrom))?;
+    layout::remove(draft, &[entry])?;
+    target::prepare(draft, &file)?;
+    layout::insert(draft, &file, &[arrival], group.as_deref(), Some("restored"))?;
+    Ok(file)
+}

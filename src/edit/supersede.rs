@@ -1,0 +1,60 @@
+//! Retires entries in favour of a new one. Both sides name each other.
+
+use super::layout::{self, Rewrite};
+use crate::error::{Error, Result};
+use crate::model::{FieldName, Kind, Snapshot, Status, Supersessions, body::Body};
+use crate::plan::Draft;
+use crate::text::normalize;
+
+/// The whole ids of the entries named, each of which must be current.
+pub(super) fn resolve(snapshot: &Snapshot, named: &[String]) -> Result<Vec<String>> {
+    let supersessions = Supersessions::of(snapshot);
+    let mut ids: Vec<String> = Vec::new();
+    for name in named.iter().flat_map(|names| names.split(',')).filter(|name| !name.trim().is_empty()) {
+        let entry = snapshot.find(&super::input::line("id", name)?)?;
+        let status = supersessions.status(entry);
+        if status != Status::Active {
+            let hint = match (supersessions.successors(entry).first(), status) {
+                (Some(successor), _) => format!("supersede its successor: --supersedes {}", successor.id()),
+                (None, Status::Candidate) => {
+                    format!("settle it with `custodian promote {0}` or `custodian reject {0}`", entry.id())
+                }
+                (None, _) => format!("see it with `custodian show {}`", entry.id()),
+            };
+            return Err(Error::refused(format!(
+                "{} is {status}, and only current entries can be superseded",
+                entry.id()
+            ))
+            .at(&entry.document.file, entry.line)
+            .hint(hint));
+        }
+        if !ids.iter().any(|id| id == entry.id()) {
+            ids.push(entry.id().to_owned());
+        }
+    }
+    Ok(ids)
+}
+
+/// Marks `old` as superseded by `successor`, which must name them itself.
+pub(super) fn retire(draft: &mut Draft, old: &[String], successor: &str) -> Result<()> {
+    let retired = Rewrite::default()
+        .with(FieldName::Status, [Status::Superseded.as_str()])
+        .with(FieldName::SupersededBy, [successor]);
+    for id in old {
+        // Exact copies share the id, and all of them retire.
+        loop {
+            let snapshot = draft.snapshot();
+            let Some(entry) = snapshot
+                .unarchived_entries()
+                .find(|entry| entry.id() == id && Status::declared(*entry) == Status::Active)
+            else {
+                break;
+            };
+            draft.summary.needs_review |= matches!(entry.kind, Kind::Constraint | Kind::Tombstone);
+            layout::amend(draft, entry, &retired, Some("superseded"))?;
+            draft.note(format!("Retires {id}: {}", normalize::one_line(&Body::of(entry).statement)));
+        }
+        draft.note(format!("To undo that: custodian restore {id} --apply"));
+    }
+    Ok(())
+}

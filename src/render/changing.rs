@@ -1,0 +1,96 @@
+//! The text of previews, applied plans and `recover`.
+
+use super::{Page, Report, style};
+use crate::app::Diagnostics;
+use crate::app::change::{ChangeReport, FileReport};
+use crate::app::recover::RecoverReport;
+use crate::plan::Change;
+
+impl Report for ChangeReport {
+    fn write_text(&self, page: &mut Page) {
+        self.changes.iter().for_each(|change| write_change(page, change));
+        let unnamed = self
+            .files
+            .iter()
+            .filter(|file| file.is_new || self.changes.iter().all(|change| change.file != file.file));
+        for file in unnamed {
+            page.put(style::STRONG, if file.is_new { "created " } else { "changed " }).line(&file.file);
+        }
+        if self.shows_diff {
+            self.files.iter().for_each(|file| write_diff(page, file));
+        }
+        if self.shows_diff && !self.files.is_empty() {
+            page.line("");
+        }
+        if self.files.is_empty() {
+            page.line("Nothing to change.");
+        }
+        for note in &self.notes {
+            page.line(note);
+        }
+        if self.shows_diff && !self.files.is_empty() {
+            page.put(style::STRONG, "Plan: ").line(&self.plan);
+            page.line(if self.applied {
+                "Applied.".to_owned()
+            } else {
+                format!(
+                    "Nothing was written. To write this, run the command again with --apply --plan {}",
+                    self.plan
+                )
+            });
+        }
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+}
+
+fn write_change(page: &mut Page, change: &Change) {
+    page.put(style::STRONG, change.change).put(style::PLAIN, format!(" {} ", change.kind));
+    match (&change.id, &change.title) {
+        (Some(id), Some(title)) => page
+            .put(style::ID, id)
+            .put(style::PLAIN, format!(" {title} "))
+            .put(style::FAINT, format!("({}:{})", change.file, change.line)),
+        _ => page.put(style::PLAIN, format!("at {}:{}-{}", change.file, change.line, change.end_line)),
+    };
+    page.line("");
+}
+
+fn write_diff(page: &mut Page, file: &FileReport) {
+    let Some(diff) = &file.diff else { return };
+    page.line("");
+    for (number, line) in diff.lines().enumerate() {
+        let look = match line.bytes().next() {
+            _ if number < 2 => style::STRONG,
+            Some(b'+') => style::GOOD,
+            Some(b'-') => style::BAD,
+            Some(b'@') => style::ID,
+            _ => style::PLAIN,
+        };
+        page.put(look, line).line("");
+    }
+}
+
+impl Report for RecoverReport {
+    fn write_text(&self, page: &mut Page) {
+        if !self.contested.is_empty() {
+            page.line("A write was interrupted, and these files were edited by hand since. Lines with - are yours; lines with + are planned.");
+            self.contested.iter().for_each(|file| write_diff(page, file));
+            return;
+        }
+        for file in &self.recovered {
+            page.put(style::STRONG, "finished ").line(file);
+        }
+        page.line(if self.was_pending {
+            "The interrupted write is settled."
+        } else {
+            "No write was interrupted."
+        });
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+}
