@@ -1,1 +1,76 @@
-//! Rules that validate a store.
+//! Holds a store, and the code around it, to the rules in `rules/`.
+//!
+//! A rule reads a [`Subject`] and returns findings. It never formats output, and sees the project
+//! only through [`Project`].
+
+pub(crate) mod contracts;
+mod finding;
+pub(crate) mod forbid;
+mod instruction_files;
+mod pattern;
+mod probes;
+mod rule;
+mod rules;
+mod subject;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use finding::Finding;
+pub(crate) use rule::{Files, Rule};
+pub(crate) use rules::GROUPS;
+pub(crate) use subject::{Base, Project, Subject};
+
+use crate::diff::{self, SettingChange};
+use crate::error::Result;
+use crate::model::Snapshot;
+use crate::model::manifest::settings::Severity;
+use crate::plan::Draft;
+use crate::text::{counted, secrets};
+
+/// Every finding, by file and line.
+pub(crate) fn run(subject: &Subject<'_>) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = Rule::all().flat_map(|rule| findings_of(rule, subject)).collect();
+    findings.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    for in_file in findings.chunk_by_mut(|a, b| a.file == b.file) {
+        finding::quote_lines(in_file, subject);
+    }
+    findings
+}
+
+/// Makes the mechanical repairs of every rule that is on.
+pub(crate) fn fix(subject: &Subject<'_>, draft: &mut Draft) -> Result<()> {
+    for (rule, fix) in Rule::all().filter_map(|rule| Some((rule, rule.fix?))) {
+        if findings_of(rule, subject).iter().any(|finding| finding.fixable) {
+            fix(subject, draft)?;
+        }
+    }
+    Ok(())
+}
+
+/// What a branch changes in the manifest and the probes, losses first.
+pub(crate) fn setting_changes(before: &Snapshot, after: &Snapshot) -> Vec<SettingChange> {
+    let dropped =
+        Some(probes::dropped(before, after)).filter(|count| *count > 0).map(|count| SettingChange {
+            file: after.file(probes::FILE),
+            line: 1,
+            message: format!("the probes lost {}", counted(count, "expectation")),
+            loss: true,
+        });
+    let in_manifest = diff::setting_changes(before, after, |name| Some(Rule::named(name)?.severity));
+    dropped.into_iter().chain(in_manifest).collect()
+}
+
+fn findings_of(rule: &'static Rule, subject: &Subject<'_>) -> Vec<Finding> {
+    let severity = subject.severity(rule);
+    if severity == Severity::Off || (rule.needs_every_file && !subject.is_whole()) {
+        return Vec::new();
+    }
+    let complete = |finding: Finding| Finding {
+        rule: rule.name,
+        severity,
+        message: secrets::masked(&finding.message),
+        hint: if finding.hint.is_empty() { rule.hint.to_owned() } else { finding.hint },
+        ..finding
+    };
+    (rule.run)(subject).into_iter().map(complete).collect()
+}

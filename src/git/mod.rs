@@ -1,7 +1,13 @@
 //! Runs `git`. Paths come back relative to the project root, which may lie below the work tree's top.
 
+mod history;
+mod objects;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
+
+pub(crate) use history::Commit;
+pub(crate) use objects::Objects;
 
 use crate::error::{Error, Result};
 
@@ -25,7 +31,10 @@ impl<'a> Git<'a> {
 
     pub(crate) fn command(self) -> Command {
         let mut command = Command::new("git");
-        command.current_dir(self.root).arg("--no-optional-locks").stdin(Stdio::null());
+        command
+            .current_dir(self.root)
+            .args(["--no-optional-locks", "--literal-pathspecs"])
+            .stdin(Stdio::null());
         command
     }
 
@@ -73,8 +82,12 @@ impl<'a> Git<'a> {
         })
     }
 
+    pub(crate) fn is_shallow(self) -> bool {
+        self.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
+    }
+
     fn with_fetch_hint(self, error: Error) -> Error {
-        if self.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true") {
+        if self.is_shallow() {
             error.hint("this clone is shallow: run `git fetch --unshallow origin BRANCH`, or set `fetch-depth: 0` on actions/checkout")
         } else {
             error.hint("check the name, or run `git fetch`")

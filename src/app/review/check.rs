@@ -1,0 +1,88 @@
+//! `check`: the store and the code against the rules.
+
+use serde::Serialize;
+
+use super::project::Disk;
+use crate::app::{App, Diagnostics};
+use crate::check::contracts::Waiver;
+use crate::check::{self, Base, Finding, Subject};
+use crate::diff;
+use crate::error::Result;
+use crate::git::Git;
+use crate::model::Snapshot;
+use crate::model::manifest::settings::Severity;
+use crate::plan::Draft;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct CheckRequest {
+    /// Warnings fail too.
+    pub(crate) strict: bool,
+    /// Also judges what changed since the merge base with this revision.
+    pub(crate) base: Option<String>,
+    /// The report will be published, so it must not repeat text that the branch removed.
+    pub(crate) hides_removed: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct CheckReport {
+    pub(crate) passed: bool,
+    pub(crate) counts: Counts,
+    /// The merge base.
+    pub(crate) base: Option<String>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) waivers: Vec<Waiver>,
+    #[serde(skip)]
+    pub(crate) diagnostics: Diagnostics,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Counts {
+    pub(crate) errors: usize,
+    pub(crate) warnings: usize,
+    pub(crate) fixable: usize,
+}
+
+impl App {
+    /// `snapshot` must hold everything, the archive too.
+    pub(crate) fn check(&self, snapshot: &Snapshot, request: &CheckRequest) -> Result<CheckReport> {
+        let (branch, disk) = match &request.base {
+            None => (None, Disk::new(&self.store)),
+            Some(base) => {
+                let git = Git::open(&self.store.root, "--base")?;
+                let branch = self.branch(git, base)?;
+                let disk = Disk::with_base(&self.store, git, &branch.commit)?;
+                (Some(branch), disk)
+            }
+        };
+        let base = branch.as_ref().map(|branch| Base {
+            snapshot: &branch.before,
+            changes: diff::changes(&branch.before, snapshot),
+            changed_code: &branch.changed_code,
+            waivers: &branch.waivers,
+            hides_removed: request.hides_removed,
+        });
+        let findings = check::run(&Subject::new(snapshot, &disk, base, self.clock.today_in_utc()));
+        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        let fixable = findings.iter().filter(|finding| finding.fixable).count();
+        let (base, waivers) = branch.map(|branch| (branch.commit, branch.waivers)).unzip();
+        Ok(CheckReport {
+            passed: if request.strict { findings.is_empty() } else { errors == 0 },
+            counts: Counts { errors, warnings: findings.len() - errors, fixable },
+            base,
+            findings,
+            waivers: waivers.unwrap_or_default(),
+            diagnostics: Diagnostics::default(),
+        })
+    }
+
+    /// Drafts the mechanical repairs.
+    pub(crate) fn fix(&self, draft: &mut Draft) -> Result<()> {
+        let (snapshot, disk) = (draft.snapshot(), Disk::new(&self.store));
+        check::fix(&Subject::new(&snapshot, &disk, None, draft.today), draft)
+    }
+
+    /// What hosting sites put before a path from the project root: they count from the repository's top.
+    pub(crate) fn repository_prefix(&self) -> String {
+        Git::open(&self.store.root, "").and_then(Git::prefix).unwrap_or_default()
+    }
+}

@@ -1,0 +1,176 @@
+//! `diff`: what a branch does to memory, and which memory governs its code.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::Serialize;
+
+use super::view::{self, ChangeView, Disclosure, Named};
+use crate::app::{App, Diagnostics};
+use crate::check::{self, contracts::Waiver};
+use crate::diff::{self, SettingChange};
+use crate::error::Result;
+use crate::git::Git;
+use crate::model::{Document, FieldName, FileRole, Kind, Snapshot, Status, Supersessions};
+use crate::pack;
+use crate::text::{dates::Date, globs::Glob, secrets};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct DiffRequest {
+    /// `None` asks for the default branch.
+    pub(crate) base: Option<String>,
+    pub(crate) disclosure: Disclosure,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct DiffReport {
+    pub(crate) base: String,
+    pub(crate) merge_base: String,
+    pub(crate) changes: Vec<ChangeView>,
+    pub(crate) settings: Vec<SettingChange>,
+    /// Changed files, where no change of an entry or setting tells all of it.
+    pub(crate) files: Vec<ProseChange>,
+    pub(crate) packs: Vec<PackSize>,
+    pub(crate) governing: Vec<Governing>,
+    pub(crate) waivers: Vec<Waiver>,
+    #[serde(flatten)]
+    pub(crate) diagnostics: Diagnostics,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ProseChange {
+    pub(crate) file: String,
+    pub(crate) change: &'static str,
+}
+
+/// A task's pack in tokens; `None` where it could not be built.
+#[derive(Debug, Serialize)]
+pub(crate) struct PackSize {
+    pub(crate) task: String,
+    pub(crate) before: Option<usize>,
+    pub(crate) after: Option<usize>,
+    /// The entries that do not fit it now.
+    pub(crate) omitted: usize,
+}
+
+/// A live entry whose own paths, or whose area's, cover changed code.
+#[derive(Debug, Serialize)]
+pub(crate) struct Governing {
+    #[serde(flatten)]
+    pub(crate) named: Named,
+    pub(crate) kind: Kind,
+    pub(crate) file: String,
+    pub(crate) line: usize,
+    pub(crate) owner: Option<String>,
+    /// The first such changed file.
+    pub(crate) path: String,
+}
+
+impl App {
+    /// `after` must hold everything, the archive too.
+    pub(crate) fn diff(&self, after: &Snapshot, request: &DiffRequest) -> Result<DiffReport> {
+        let git = Git::open(&self.store.root, "diff")?;
+        let base = request.base.as_deref().unwrap_or_else(|| git.usual_base());
+        let branch = self.branch(git, base)?;
+        let before = &branch.before;
+        // Such a file holds no entries, and all of them would seem removed.
+        let is_markdown = |document: &&Document| document.role != FileRole::Data;
+        after.documents().filter(is_markdown).try_for_each(Document::require_sound)?;
+        let unsound =
+            before.documents().filter(is_markdown).filter(|document| document.require_sound().is_err());
+        let warnings = unsound.map(|document| {
+            format!("the base's {} cannot be read, so its entries count as added", document.file)
+        });
+
+        let (changes, settings) = (diff::changes(before, after), check::setting_changes(before, after));
+        let entries = changes.iter().flat_map(|change| change.before.into_iter().chain(change.after));
+        let told: BTreeSet<&str> = entries
+            .map(|entry| entry.document.file.as_str())
+            .chain(settings.iter().map(|own| own.file.as_str()))
+            .collect();
+        let files = prose_changes(before, after, &told);
+        let is_same = changes.is_empty() && settings.is_empty() && files.is_empty();
+        Ok(DiffReport {
+            base: base.to_owned(),
+            changes: view::views(&changes, request.disclosure),
+            packs: if is_same { Vec::new() } else { pack_sizes(before, after, self.clock.today_in_utc()) },
+            settings,
+            files,
+            governing: governing(after, &branch.changed_code),
+            diagnostics: Diagnostics { warnings: warnings.collect(), errors: Vec::new() },
+            merge_base: branch.commit.clone(),
+            waivers: branch.waivers.clone(),
+        })
+    }
+}
+
+fn prose_changes(before: &Snapshot, after: &Snapshot, told: &BTreeSet<&str>) -> Vec<ProseChange> {
+    let names: BTreeSet<&str> =
+        before.documents().chain(after.documents()).map(|own| own.name.as_str()).collect();
+    let change = |name: &str| {
+        let (old, new, file) = (before.document(name), after.document(name), after.file(name));
+        let is_news = FileRole::of(name) != FileRole::Changelog && !told.contains(file.as_str());
+        let change = if old.is_none() {
+            "added"
+        } else if new.is_none() {
+            "removed"
+        } else {
+            "edited"
+        };
+        (is_news && diff::differs(old, new)).then_some(ProseChange { file, change })
+    };
+    names.into_iter().filter_map(change).collect()
+}
+
+fn pack_sizes(before: &Snapshot, after: &Snapshot, today: Date) -> Vec<PackSize> {
+    let mut tasks = after.manifest().task_names();
+    let gone: Vec<String> =
+        before.manifest().task_names().into_iter().filter(|task| !tasks.contains(task)).collect();
+    tasks.extend(gone);
+    let size = |task: String| {
+        let request = pack::Request { task: Some(task.clone()), today, ..pack::Request::default() };
+        let [before, after] = [before, after].map(|snapshot| {
+            pack::build(snapshot, &request, &mut drop)
+                .ok()
+                .map(|pack| (pack.tokens, pack.fitted.omitted.len()))
+        });
+        let (after, omitted) = after.unzip();
+        PackSize {
+            task,
+            before: before.map(|(tokens, _)| tokens),
+            after,
+            omitted: omitted.unwrap_or_default(),
+        }
+    };
+    tasks.into_iter().map(size).collect()
+}
+
+fn governing(snapshot: &Snapshot, changed: &[String]) -> Vec<Governing> {
+    let supersessions = Supersessions::of(snapshot);
+    let modules = snapshot.manifest().modules.iter();
+    let by_module: HashMap<&str, &String> =
+        modules.filter_map(|module| Some((module.name.as_str(), module.matching_path(changed)?))).collect();
+    let mut by_glob: HashMap<&str, Option<&String>> = HashMap::new();
+    let mut governing = Vec::new();
+    for entry in snapshot.unarchived_entries().filter(|entry| supersessions.status(*entry) == Status::Active)
+    {
+        let first_match = |written: &str| {
+            let glob = Glob::new(written);
+            changed.iter().find(|path| glob.matches(path))
+        };
+        let path = match entry.field(FieldName::Paths) {
+            Some(_) => (entry.entry.values(FieldName::Paths))
+                .find_map(|glob| *by_glob.entry(glob).or_insert_with(|| first_match(glob))),
+            None => by_module.get(entry.document.name.as_str()).copied(),
+        };
+        governing.extend(path.map(|path| Governing {
+            named: Named::of(entry),
+            kind: entry.kind,
+            file: entry.document.file.clone(),
+            line: entry.line,
+            owner: entry.value(FieldName::Owner).map(secrets::masked),
+            path: path.clone(),
+        }));
+    }
+    governing.sort_by_key(|own| !matches!(own.kind, Kind::Constraint | Kind::Tombstone));
+    governing
+}

@@ -1,0 +1,131 @@
+//! One change as reports show it: owned, with credentials masked and erased text withheld.
+
+use serde::Serialize;
+
+use crate::diff::words::{self, Run};
+use crate::diff::{self, Change, ChangeKind, FieldChange};
+use crate::model::body::{self, Body};
+use crate::model::{EntryRef, FieldName, Kind};
+use crate::text::{normalize::one_line, secrets};
+
+/// How much of the text that is no longer in the store may be shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Disclosure {
+    /// For a report that gets published: no entry that is gone.
+    Published,
+    /// All but what hard forgetting erased.
+    #[default]
+    Local,
+    Everything,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct ChangeView {
+    pub(crate) change: ChangeKind,
+    /// `None` where the text is withheld, since an id can confirm a guess of it.
+    pub(crate) id: Option<String>,
+    pub(crate) kind: Kind,
+    pub(crate) title: Option<String>,
+    /// Where it is now or, if it is gone, where it was.
+    pub(crate) file: String,
+    pub(crate) line: usize,
+    /// The id and the file that it had, where they differ.
+    pub(crate) previous_id: Option<String>,
+    pub(crate) previous_file: Option<String>,
+    pub(crate) owners: Vec<String>,
+    pub(crate) losses: Vec<&'static str>,
+    pub(crate) statement: Option<String>,
+    pub(crate) reason: Option<String>,
+    pub(crate) words: Vec<Run>,
+    pub(crate) fields: Vec<FieldChange>,
+    pub(crate) superseded_by: Vec<Named>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Named {
+    pub(crate) id: String,
+    pub(crate) title: String,
+}
+
+impl Named {
+    pub(super) fn of(entry: EntryRef<'_>) -> Self {
+        // A derived title is cut short, perhaps in the middle of a credential.
+        let title = match secrets::find(entry.source()).is_empty() {
+            true => entry.title(),
+            false => crate::text::normalize::shortened(&secrets::masked(&body::wording(entry)), 72),
+        };
+        Self { id: entry.id().to_owned(), title }
+    }
+}
+
+pub(super) fn views(changes: &[Change<'_>], disclosure: Disclosure) -> Vec<ChangeView> {
+    // Hard forgetting is refused while other text names the topic, so such a branch may have
+    // reworded entries just to erase it.
+    let erases = changes.iter().any(|change| {
+        let fingerprints = |entry: Option<EntryRef<'_>>| {
+            entry.map_or(0, |entry| entry.values(FieldName::Fingerprints).count())
+        };
+        fingerprints(change.after) > fingerprints(change.before)
+    });
+    let view = |change: &Change<'_>| {
+        let hides_the_past = match disclosure {
+            Disclosure::Everything => false,
+            Disclosure::Local => change.after.is_none() && change.kind == ChangeKind::Forgotten,
+            Disclosure::Published => change.after.is_none() || erases,
+        };
+        view(change, hides_the_past)
+    };
+    changes.iter().map(view).collect()
+}
+
+fn view(change: &Change<'_>, hides_the_past: bool) -> ChangeView {
+    let entry = change.entry;
+    let before = change.before.filter(|_| !hides_the_past);
+    let shown = change.after.or(before);
+    let (id, title) = shown.map(Named::of).map(|named| (named.id, named.title)).unzip();
+    let body = shown.map(Body::of).unwrap_or_default();
+    let safe = |text: &str| secrets::masked(&one_line(text));
+    let mut owners: Vec<String> = before
+        .iter()
+        .chain(&change.after)
+        .filter_map(|entry| entry.value(FieldName::Owner))
+        .map(safe)
+        .collect();
+    owners.dedup();
+    let both = before.zip(change.after);
+    let mut fields = both.map(|(old, new)| diff::field_changes(old, new)).unwrap_or_default();
+    fields.retain(|field| !is_bookkeeping(field, change.kind));
+    fields
+        .iter_mut()
+        .flat_map(|field| field.before.iter_mut().chain(&mut field.after))
+        .for_each(|value| *value = safe(value));
+    ChangeView {
+        change: change.kind,
+        previous_id: before.map(|old| old.id().to_owned()).filter(|old| Some(old) != id.as_ref()),
+        id,
+        kind: change.before.filter(|_| !change.losses.is_empty()).unwrap_or(entry).kind,
+        title,
+        file: entry.document.file.clone(),
+        line: entry.line,
+        previous_file: change
+            .before
+            .map(|old| old.document.file.clone())
+            .filter(|old| *old != entry.document.file),
+        owners,
+        losses: change.losses.clone(),
+        statement: shown.map(|_| safe(&body.statement)),
+        reason: body.reason.as_deref().map(safe),
+        words: both
+            .map(|(old, new)| words::runs(&safe(&body::wording(old)), &safe(&body::wording(new))))
+            .unwrap_or_default(),
+        fields,
+        superseded_by: change.successors.iter().copied().map(Named::of).collect(),
+    }
+}
+
+/// Whether a field only repeats what the kind of change says.
+fn is_bookkeeping(field: &FieldChange, kind: ChangeKind) -> bool {
+    use FieldName::{ArchivedFrom, Id, Kind, Status, SupersededBy};
+    kind != ChangeKind::Reworded
+        && [Id, Kind, Status, SupersededBy, ArchivedFrom].iter().any(|name| name.as_str() == field.name)
+}

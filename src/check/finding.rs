@@ -1,0 +1,124 @@
+//! One thing that a rule found.
+
+use serde::Serialize;
+
+use super::Subject;
+use crate::model::manifest::settings::Severity;
+use crate::model::{EntryRef, FieldName};
+use crate::text::{Span, lines, normalize, secrets, slice};
+
+/// A longer line is likely generated, and showing it would help nobody.
+const LONGEST_QUOTED_LINE: usize = 2000;
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Finding {
+    pub(crate) rule: &'static str,
+    pub(crate) severity: Severity,
+    /// Relative to the project root.
+    pub(crate) file: String,
+    pub(crate) line: usize,
+    pub(crate) message: String,
+    pub(crate) hint: String,
+    /// The entry that it is about.
+    pub(crate) id: Option<String>,
+    /// Whether `check --fix` repairs it.
+    pub(crate) fixable: bool,
+    /// The line itself, with credentials masked, and the bytes of it that are meant.
+    #[serde(skip)]
+    pub(crate) source: Option<(String, Span)>,
+    #[serde(skip)]
+    pub(super) quote: Quote,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Quote {
+    Nothing,
+    Line,
+    /// These bytes of the line.
+    Part(Span),
+}
+
+impl Finding {
+    pub(super) fn at(file: impl Into<String>, line: usize, message: impl Into<String>) -> Self {
+        Self {
+            rule: "",
+            severity: Severity::Off,
+            file: file.into(),
+            line: line.max(1),
+            message: message.into(),
+            hint: String::new(),
+            id: None,
+            fixable: false,
+            source: None,
+            quote: Quote::Line,
+        }
+    }
+
+    /// About a file as a whole.
+    pub(super) fn in_file(file: impl Into<String>, message: impl Into<String>) -> Self {
+        Self::at(file, 1, message).quoting(Quote::Nothing)
+    }
+
+    pub(super) fn on(entry: EntryRef<'_>, message: impl Into<String>) -> Self {
+        Self { id: Some(entry.id().to_owned()), ..Self::at(&entry.document.file, entry.line, message) }
+    }
+
+    /// At a byte of the entry's file.
+    pub(super) fn within(entry: EntryRef<'_>, offset: usize, message: impl Into<String>) -> Self {
+        let line = entry.line + lines::number_at(entry.source(), offset.saturating_sub(entry.span.start)) - 1;
+        Self { line, ..Self::on(entry, message) }
+    }
+
+    /// At the line of the field `name` that holds `value`.
+    pub(super) fn on_value(
+        entry: EntryRef<'_>,
+        name: FieldName,
+        value: &str,
+        message: impl Into<String>,
+    ) -> Self {
+        let field = entry
+            .fields
+            .iter()
+            .find(|field| field.name == name && field.values.iter().any(|own| own == value));
+        let offset = field.map(|field| {
+            field.span.start + slice(&entry.document.text, &field.span).find(value).unwrap_or_default()
+        });
+        Self::within(entry, offset.unwrap_or_default(), message)
+    }
+
+    pub(super) fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+
+    pub(super) fn fixable(self, fixable: bool) -> Self {
+        Self { fixable, ..self }
+    }
+
+    pub(super) fn quoting(self, quote: Quote) -> Self {
+        Self { quote, ..self }
+    }
+}
+
+/// How a message names an entry other than the one it points at.
+pub(super) fn place(entry: EntryRef<'_>) -> String {
+    format!("{} ({}:{})", entry.id(), entry.document.file, entry.line)
+}
+
+/// Gives each of one file's findings its source line.
+pub(super) fn quote_lines(findings: &mut [Finding], subject: &Subject<'_>) {
+    let Some(text) = findings.first().and_then(|first| subject.text_of(&first.file)) else { return };
+    let lines: Vec<&str> = text.lines().collect();
+    for finding in findings {
+        let Some(line) = lines.get(finding.line - 1).filter(|line| line.len() <= LONGEST_QUOTED_LINE) else {
+            continue;
+        };
+        let masked = secrets::masked(line);
+        let shown = normalize::inert(masked.trim_start_matches('\u{feff}')).into_owned();
+        let span = match &finding.quote {
+            Quote::Nothing => continue,
+            Quote::Part(span) if shown == *line && line.get(span.clone()).is_some() => span.clone(),
+            _ => crate::text::trimmed(&shown, &(0..shown.len())),
+        };
+        finding.source = Some((shown, span));
+    }
+}

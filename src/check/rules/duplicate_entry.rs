@@ -1,0 +1,42 @@
+//! An entry is an exact copy of an earlier one.
+
+use std::collections::HashMap;
+
+use crate::check::finding::place;
+use crate::check::{Finding, Rule, Subject};
+
+use crate::model::{Document, EntryRef, FileRole, body};
+
+pub(super) const RULE: Rule = Rule {
+    name: "duplicate-entry",
+    summary: "An entry is an exact copy of an earlier one.",
+    page: "Copies have the same words under the same headings of one file. Each costs tokens. The fix \
+        removes a copy whose fields are the same too.",
+    hint: "remove one of them",
+    failing: &[("constraints.md", "- Weigh flour.\n- Sift flour.\n- Weigh flour.\n")],
+    passing: &[("constraints.md", "- Weigh flour.\n- Sift flour.\n")],
+    run,
+
+    ..Rule::WARNING
+};
+
+fn run(subject: &Subject<'_>) -> Vec<Finding> {
+    let finding = |(first, copy): (EntryRef<'_>, EntryRef<'_>)| {
+        Finding::on(copy, format!("this entry is a copy of {}", place(first)))
+            .fixable(is_identical(first, copy))
+    };
+    subject.snapshot.documents().flat_map(copies).map(finding).collect()
+}
+
+/// Each copy, after the entry that it repeats.
+fn copies(document: &Document) -> Vec<(EntryRef<'_>, EntryRef<'_>)> {
+    let mut first: HashMap<&str, EntryRef<'_>> = HashMap::new();
+    let entries =
+        document.entries().filter(|_| !matches!(document.role, FileRole::Changelog | FileRole::Archive));
+    let pairs = entries.map(|entry| (*first.entry(entry.id()).or_insert(entry), entry));
+    pairs.filter(|(first, entry)| first != entry && body::wording(*first) == body::wording(*entry)).collect()
+}
+
+fn is_identical(first: EntryRef<'_>, copy: EntryRef<'_>) -> bool {
+    crate::diff::field_changes(first, copy).is_empty()
+}

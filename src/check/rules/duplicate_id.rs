@@ -1,0 +1,33 @@
+//! Two different entries have one id.
+
+use std::collections::HashMap;
+
+use crate::check::finding::place;
+use crate::check::{Finding, Rule, Subject};
+use crate::model::{EntryRef, body};
+
+pub(super) const RULE: Rule = Rule {
+    name: "duplicate-id",
+    summary: "Two different entries have one id.",
+    page: "Commands, links and supersessions would reach only the first. Ids are compared without regard to \
+        case.",
+    hint: "remove the `Id` of one, or merge the two",
+    failing: &[("constraints.md", "- Weigh flour.\n  - Id: scale\n- Weigh salt.\n  - Id: scale\n")],
+    passing: &[("constraints.md", "- Weigh flour.\n  - Id: scale\n- Weigh salt.\n")],
+    run,
+    ..Rule::ERROR
+};
+
+fn run(subject: &Subject<'_>) -> Vec<Finding> {
+    let mut first: HashMap<String, EntryRef<'_>> = HashMap::new();
+    let mut findings = Vec::new();
+    for entry in subject.snapshot.unarchived_entries() {
+        let earlier = *first.entry(entry.id().to_lowercase()).or_insert(entry);
+        let is_copy =
+            || earlier.document.name == entry.document.name && body::wording(earlier) == body::wording(entry);
+        if earlier != entry && !is_copy() {
+            findings.push(Finding::on(entry, format!("this entry has the same id as {}", place(earlier))));
+        }
+    }
+    findings
+}

@@ -1,0 +1,42 @@
+//! A branch takes something from memory, and no supersession or tombstone explains it.
+
+use crate::check::finding::Quote;
+use crate::check::{Finding, Rule, Subject};
+
+pub(super) const RULE: Rule = Rule {
+    name: "memory-loss",
+    summary: "A branch takes something from memory, and no supersession or tombstone explains it.",
+    page: "With `--base`: a constraint, a tombstone or an entry with `Forbid` was removed, archived, \
+        retired or narrowed; a constraint or tombstone was reworded; or an entry lost its reason.",
+    hint: "restore it, or record the change with `custodian add --supersedes ID` or `custodian forget`",
+    base: &[("constraints.md", "- Sift flour.\n- Weigh salt.\n  - Id: salt1\n")],
+    failing: &[("constraints.md", "- Sift flour.\n")],
+    passing: &[(
+        "constraints.md",
+        "- Sift flour.\n- Weigh salt.\n  - Id: salt1\n  - Status: superseded\n- Salt to taste.\n  - Supersedes: salt1\n",
+    )],
+    needs_every_file: true,
+    run,
+    ..Rule::WARNING
+};
+
+fn run(subject: &Subject<'_>) -> Vec<Finding> {
+    let Some(base) = &subject.base else { return Vec::new() };
+    let mut findings = Vec::new();
+    for change in base.changes.iter().filter(|change| !change.losses.is_empty()) {
+        let (entry, losses) = (change.entry, change.losses.join(", and "));
+        let kind = change.before.unwrap_or(entry).kind;
+        findings.push(match change.after {
+            None if base.hides_removed => Finding::at(
+                &entry.document.file,
+                entry.line,
+                format!("the {kind} that the base has at this line {losses}"),
+            )
+            .quoting(Quote::Nothing),
+            None => Finding::on(entry, format!("the {kind} \"{}\" {losses}", entry.title()))
+                .quoting(Quote::Nothing),
+            Some(_) => Finding::on(entry, format!("the {kind} \"{}\" {losses}", entry.title())),
+        });
+    }
+    findings
+}

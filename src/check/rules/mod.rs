@@ -1,0 +1,101 @@
+//! The rules, one to a file.
+
+mod bad_setting;
+mod broken_route;
+mod broken_supersession;
+mod changed_evidence;
+mod conflict_marker;
+mod constraints_overflow;
+mod copied_memory;
+mod credential;
+mod dead_link;
+mod doubled_block;
+mod duplicate_entry;
+mod duplicate_id;
+mod failed_probe;
+mod file_budget;
+mod forbidden_code;
+mod forgotten_text;
+mod forgotten_topic;
+mod hidden_instructions;
+mod home_path;
+mod interrupted_write;
+mod invisible_character;
+mod key_conflict;
+mod large_inbox;
+mod long_decision;
+mod malformed_field;
+mod memory_loss;
+mod missing_block;
+mod missing_evidence;
+mod missing_file;
+mod misspelt_field;
+mod module_index;
+mod protocol_version;
+mod review_due;
+mod rival_supersession;
+mod stale_block;
+mod stale_paths;
+mod supersession_cycle;
+mod truncated_instructions;
+mod unclosed_block;
+mod unknown_setting;
+mod unmet_contract;
+mod unread_line;
+mod unreadable_file;
+mod unwritten_brief;
+mod weakened_gate;
+
+use super::Rule;
+
+/// Every rule, under its heading in the reference.
+pub(crate) static GROUPS: [(&str, &[Rule]); 9] = [
+    (
+        "Structure",
+        &[
+            missing_file::RULE,
+            unreadable_file::RULE,
+            conflict_marker::RULE,
+            unclosed_block::RULE,
+            interrupted_write::RULE,
+            broken_route::RULE,
+            unread_line::RULE,
+            protocol_version::RULE,
+            bad_setting::RULE,
+            unknown_setting::RULE,
+            module_index::RULE,
+            unwritten_brief::RULE,
+            malformed_field::RULE,
+            misspelt_field::RULE,
+        ],
+    ),
+    ("Size", &[file_budget::RULE, long_decision::RULE, large_inbox::RULE, constraints_overflow::RULE]),
+    (
+        "Identity",
+        &[
+            duplicate_id::RULE,
+            duplicate_entry::RULE,
+            key_conflict::RULE,
+            broken_supersession::RULE,
+            supersession_cycle::RULE,
+            rival_supersession::RULE,
+            dead_link::RULE,
+        ],
+    ),
+    ("Forgetting", &[forgotten_text::RULE, forgotten_topic::RULE]),
+    ("Freshness", &[missing_evidence::RULE, changed_evidence::RULE, stale_paths::RULE, review_due::RULE]),
+    ("Safety", &[credential::RULE, home_path::RULE, invisible_character::RULE]),
+    (
+        "Instruction files",
+        &[
+            missing_block::RULE,
+            stale_block::RULE,
+            doubled_block::RULE,
+            copied_memory::RULE,
+            hidden_instructions::RULE,
+            truncated_instructions::RULE,
+        ],
+    ),
+    ("Code and probes", &[forbidden_code::RULE, failed_probe::RULE]),
+    ("Against a base", &[memory_loss::RULE, weakened_gate::RULE, unmet_contract::RULE]),
+];

@@ -1,0 +1,129 @@
+//! All that rules may look at.
+
+use std::borrow::Cow;
+
+use super::contracts::Waiver;
+use super::{Finding, Rule};
+use crate::diff::Change;
+use crate::error::Result;
+use crate::model::links::Resolver;
+use crate::model::manifest::settings::Severity;
+use crate::model::{EntryRef, FieldName, FileRole, ProblemKind, Snapshot, Status, Supersessions, names};
+use crate::plan::ProjectFile;
+use crate::text::dates::Date;
+
+/// The files around a store. Paths are from the project root, with `/`.
+pub(crate) trait Project: Sync {
+    /// Every regular file that git does not ignore, sorted.
+    fn files(&self) -> &[String];
+
+    /// Whether there is a file or a folder, be it ignored.
+    fn exists(&self, path: &str) -> bool;
+
+    fn read(&self, path: &str) -> Option<Vec<u8>>;
+
+    /// Reads one of `files` into `buffer`, quickly. A file that is plainly binary is left unread.
+    fn read_listed(&self, path: &str, buffer: &mut Vec<u8>) -> std::io::Result<()>;
+
+    /// A text file as a plan can change it.
+    fn text_file(&self, path: &str) -> Result<ProjectFile>;
+
+    /// The path and the bytes that a changed file had in the base.
+    fn in_base(&self, path: &str) -> Option<(String, Vec<u8>)>;
+
+    fn has_pending_write(&self) -> bool;
+}
+
+/// What a branch is compared with.
+pub(crate) struct Base<'a> {
+    pub(crate) snapshot: &'a Snapshot,
+    pub(crate) changes: Vec<Change<'a>>,
+    /// The changed files outside the store.
+    pub(crate) changed_code: &'a [String],
+    pub(crate) waivers: &'a [Waiver],
+    /// The findings will be published, so they must not repeat text that the branch removed.
+    pub(crate) hides_removed: bool,
+}
+
+pub(crate) struct Subject<'a> {
+    pub(super) snapshot: &'a Snapshot,
+    pub(super) project: &'a dyn Project,
+    pub(super) base: Option<Base<'a>>,
+    pub(super) today: Date,
+    pub(super) supersessions: Supersessions<'a>,
+    pub(super) resolver: Resolver<'a>,
+    /// The entries that agents are given as current memory.
+    pub(super) live: Vec<EntryRef<'a>>,
+}
+
+impl<'a> Subject<'a> {
+    pub(crate) fn new(
+        snapshot: &'a Snapshot,
+        project: &'a dyn Project,
+        base: Option<Base<'a>>,
+        today: Date,
+    ) -> Self {
+        let supersessions = Supersessions::of(snapshot);
+        let is_live = |entry: &EntryRef<'a>| {
+            entry.document.role != FileRole::Changelog && supersessions.status(*entry) == Status::Active
+        };
+        let live = snapshot.unarchived_entries().filter(is_live).collect();
+        Self { snapshot, project, base, today, supersessions, resolver: Resolver::new(snapshot), live }
+    }
+
+    /// The stricter of the branch's and the base's, so that no branch switches off its own gate.
+    pub(super) fn severity(&self, rule: &Rule) -> Severity {
+        let of = |snapshot: &Snapshot| {
+            *snapshot.manifest().settings.checks.get(rule.name).unwrap_or(&rule.severity)
+        };
+        let base = self
+            .base
+            .as_ref()
+            .map(|base| base.snapshot)
+            .filter(|base| base.document(names::MANIFEST).is_some());
+        of(self.snapshot).max(base.map_or(Severity::Off, of))
+    }
+
+    /// Whether the manifest and every entry could be read.
+    pub(super) fn is_whole(&self) -> bool {
+        let mut with_entries = self.snapshot.documents().filter(|document| document.role.holds_entries());
+        self.snapshot.sound_manifest().is_ok()
+            && with_entries.all(|document| document.require_sound().is_ok())
+    }
+
+    /// The entries that take the place of `entry`, by either half of the pair.
+    pub(super) fn successors(&self, entry: EntryRef<'a>) -> Vec<EntryRef<'a>> {
+        let named =
+            entry.entry.values(FieldName::SupersededBy).flat_map(|name| self.resolver.entries_named(name));
+        let mut successors: Vec<_> = named.chain(self.supersessions.successors(entry)).copied().collect();
+        successors.sort_by_key(|successor| (&successor.document.name, successor.line));
+        successors.dedup();
+        successors
+    }
+
+    pub(super) fn manifest_file(&self) -> String {
+        self.snapshot.file(names::MANIFEST)
+    }
+
+    /// What reading the store found, of these kinds.
+    pub(super) fn problems(&self, kinds: &[ProblemKind]) -> Vec<Finding> {
+        let markdown = self.snapshot.documents().filter(|document| document.role != FileRole::Data);
+        let in_documents = markdown
+            .flat_map(|document| document.problems().iter().map(|problem| (document.file.clone(), problem)));
+        let in_manifest =
+            self.snapshot.manifest().problems.iter().map(|problem| (self.manifest_file(), problem));
+        in_documents
+            .chain(in_manifest)
+            .filter(|(_, problem)| kinds.contains(&problem.kind))
+            .map(|(file, problem)| Finding::at(file, problem.line, &problem.message))
+            .collect()
+    }
+
+    /// Any file's text, by its path from the project root.
+    pub(super) fn text_of(&self, file: &str) -> Option<Cow<'a, str>> {
+        match file.strip_prefix(&self.snapshot.file("")) {
+            Some(name) => Some(self.snapshot.document(name)?.text.as_str().into()),
+            None => Some(String::from_utf8_lossy(&self.project.read(file)?).into_owned().into()),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Runs every rule on the examples of its page, and on what a page is too short to show.
+
+use std::collections::BTreeMap;
+
+use super::*;
+use crate::model::instructions::{CODEX_BYTES, managed_block};
+use crate::model::{Document, names};
+use crate::plan::ProjectFile;
+use crate::testing::MANIFEST;
+use crate::text::dates::Date;
+
+const TODAY: Date = Date::constant(2026, 3, 14);
+
+/// A sound project in memory, by path from its root.
+#[derive(Clone)]
+struct Tree {
+    texts: BTreeMap<String, String>,
+    paths: Vec<String>,
+    is_interrupted: bool,
+}
+
+impl Tree {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let manifest = MANIFEST.split("## Optional module index").next().unwrap();
+        let core = names::CORE.map(|name| (name, ""));
+        let sound = [(names::MANIFEST, manifest), (names::BRIEF, "A recipe book.\n")];
+        let path =
+            |name: &str| name.strip_prefix('/').map_or_else(|| format!("docs/memory/{name}"), str::to_owned);
+        let texts: BTreeMap<_, _> = core
+            .iter()
+            .chain(&sound)
+            .chain(files)
+            .map(|(name, text)| (path(name), (*text).to_owned()))
+            .collect();
+        Self { paths: texts.keys().cloned().collect(), texts, is_interrupted: false }
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let document = |(path, text): (&String, &String)| {
+            Some(Document::from_bytes(
+                "docs/memory",
+                path.strip_prefix("docs/memory/")?,
+                text.clone().into_bytes(),
+            ))
+        };
+        Snapshot::new("docs/memory", self.texts.iter().filter_map(document))
+    }
+
+    fn findings(&self, base: Option<&Tree>) -> Vec<Finding> {
+        let (snapshot, before) = (self.snapshot(), base.map(Tree::snapshot));
+        let changed: Vec<String> =
+            self.paths.iter().filter(|path| !path.starts_with("docs/")).cloned().collect();
+        let base = before.as_ref().map(|before| Base {
+            snapshot: before,
+            changes: diff::changes(before, &snapshot),
+            changed_code: &changed,
+            waivers: &[],
+            hides_removed: false,
+        });
+        run(&Subject::new(&snapshot, self, base, TODAY))
+    }
+
+    fn rules_broken(&self) -> Vec<&'static str> {
+        self.findings(None).iter().map(|finding| finding.rule).collect()
+    }
+
+    fn fixed(&self) -> Self {
+        let (snapshot, mut fixed) = (self.snapshot(), self.clone());
+        let mut draft = Draft::new(snapshot.clone(), TODAY);
+        fix(&Subject::new(&snapshot, self, None, TODAY), &mut draft).unwrap();
+        fixed.texts.extend(draft.finish().files.into_iter().map(|change| (change.file, change.new)));
+        fixed
+    }
+}
+
+impl Project for Tree {
+    fn files(&self) -> &[String] {
+        &self.paths
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        self.texts.contains_key(path)
+    }
+
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        Some(self.texts.get(path)?.clone().into_bytes())
+    }
+
+    fn read_listed(&self, path: &str, buffer: &mut Vec<u8>) -> std::io::Result<()> {
+        *buffer = self.read(path).unwrap();
+        Ok(())
+    }
+
+    fn text_file(&self, path: &str) -> Result<ProjectFile> {
+        Ok(ProjectFile {
+            path: path.to_owned(),
+            target: path.to_owned(),
+            text: self.texts.get(path).cloned(),
+        })
+    }
+
+    fn in_base(&self, _path: &str) -> Option<(String, Vec<u8>)> {
+        None
+    }
+
+    fn has_pending_write(&self) -> bool {
+        self.is_interrupted
+    }
+}
+
+/// A failing and a passing project.
+fn cases(rule: &Rule) -> [Tree; 2] {
+    let sound = Tree::with(&[]);
+    let items = |count: usize| {
+        (0..count).map(|number| format!("- Loaf {number} rests overnight.\n")).collect::<String>()
+    };
+    let agents = |bytes: usize| {
+        let (root, nested) = ("x\n".repeat(CODEX_BYTES / 2 - 512), "y\n".repeat(bytes / 2));
+        Tree::with(&[("/AGENTS.md", &root), ("/oven/AGENTS.md", &nested)])
+    };
+    match rule.name {
+        "missing-file" => {
+            let mut lacking = sound.clone();
+            lacking.texts.remove("docs/memory/inbox.md");
+            [lacking, sound]
+        }
+        "unreadable-file" => [Tree::with(&[("inbox.md", "\0")]), Tree::with(&[("handbook/oven.png", "\0")])],
+        "interrupted-write" => [Tree { is_interrupted: true, ..sound.clone() }, sound],
+        "large-inbox" => [31, 30].map(|count| Tree::with(&[("inbox.md", &items(count))])),
+        "constraints-overflow" => [500, 50].map(|count| Tree::with(&[("constraints.md", &items(count))])),
+        "truncated-instructions" => [1026, 1024].map(agents),
+        "stale-block" => {
+            [Tree::with(rule.failing), Tree::with(&[("/AGENTS.md", &managed_block("docs/memory"))])]
+        }
+        _ => [rule.failing, rule.passing].map(Tree::with),
+    }
+}
+
+#[test]
+fn a_sound_project_has_no_findings() {
+    assert_eq!(Tree::with(&[]).rules_broken(), [""; 0]);
+}
+
+#[test]
+fn each_rule_has_a_failing_and_a_passing_case() {
+    for rule in Rule::all() {
+        let base = (!rule.base.is_empty()).then(|| Tree::with(rule.base));
+        let breaks = cases(rule)
+            .map(|tree| tree.findings(base.as_ref()).iter().any(|finding| finding.rule == rule.name));
+        assert_eq!(breaks, [true, false], "{}", rule.name);
+        assert!(
+            [rule.summary, rule.page, rule.hint].iter().all(|text| (1..=1024).contains(&text.len())),
+            "{}",
+            rule.name
+        );
+    }
+}
+
+#[test]
+fn fixes_converge_and_break_nothing() {
+    for rule in Rule::all() {
+        let [broken, _] = cases(rule);
+        let (before, fixed) = (broken.rules_broken(), broken.fixed());
+        let after = fixed.rules_broken();
+        assert!(!rule.has_fix() || !after.contains(&rule.name), "{} remains", rule.name);
+        assert!(after.iter().all(|name| before.contains(name)), "fixing {} broke {after:?}", rule.name);
+        assert_eq!(fixed.fixed().texts, fixed.texts, "{}", rule.name);
+    }
+}
+
+#[test]
+fn t9_ordinary_prose_draws_no_finding() {
+    let decisions = "## Keep state beside the log\n\
+        Decision: Write `run/state.json` on the branch feature/old-oven; `legacy/oven.py` is retired.\n\
+        Path: the one in the settings\nStates: idle\nSupersedes: the first sketch\nSuperseded: 2026-01-02\n\
+        See https://example.com/home/bread/rye, `pages/home/feed/`, /home/user/.config and `[[bin]]`.\n\
+        می\u{200c}خواهم\u{200f}\r\n";
+    assert_eq!(Tree::with(&[("decisions.md", decisions)]).rules_broken(), [""; 0]);
+}
+
+#[test]
+fn h5_the_finding_names_the_line_where_codex_cuts() {
+    let [tree, _] = cases(Rule::named("truncated-instructions").unwrap());
+    let finding =
+        tree.findings(None).into_iter().find(|finding| finding.rule == "truncated-instructions").unwrap();
+    assert_eq!((finding.file.as_str(), finding.line), ("oven/AGENTS.md", 513));
+}
+
+#[test]
+fn a_conflict_draws_no_findings_about_the_entries_that_it_hides() {
+    let constraints = "- Weigh flour.\n  - Id: scale1\n<<<<<<< ours\n=======\n>>>>>>> theirs\n";
+    let tree = Tree::with(&[("constraints.md", constraints), ("decisions.md", "- See [[scale1]].\n")]);
+    assert_eq!(tree.rules_broken(), ["conflict-marker"]);
+}

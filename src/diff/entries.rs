@@ -1,0 +1,152 @@
+//! Names what happened to each entry.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde::Serialize;
+
+use super::{losses, pairing};
+use crate::model::{Document, EntryRef, FieldName, FileRole, Snapshot, Status, Supersessions, body};
+use crate::text::{normalize, slice};
+
+/// In the order in which a reviewer should see them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ChangeKind {
+    Removed,
+    Forgotten,
+    Superseded,
+    Reworded,
+    Added,
+    Restored,
+    Moved,
+    Archived,
+}
+
+impl ChangeKind {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Removed => "removed",
+            Self::Forgotten => "forgotten",
+            Self::Superseded => "superseded",
+            Self::Reworded => "reworded",
+            Self::Added => "added",
+            Self::Restored => "restored",
+            Self::Moved => "moved",
+            Self::Archived => "archived",
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Change<'a> {
+    pub(crate) kind: ChangeKind,
+    /// As it is now or, if it is gone, as it last was.
+    pub(crate) entry: EntryRef<'a>,
+    pub(crate) before: Option<EntryRef<'a>>,
+    pub(crate) after: Option<EntryRef<'a>>,
+    pub(crate) successors: Vec<EntryRef<'a>>,
+    /// What was lost with no supersession or tombstone to explain it. They quote no text.
+    pub(crate) losses: Vec<&'static str>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub(crate) struct FieldChange {
+    pub(crate) name: &'static str,
+    pub(crate) before: Vec<String>,
+    pub(crate) after: Vec<String>,
+}
+
+/// Every change, losses first. The changelog is left out, since it only repeats them.
+pub(crate) fn changes<'a>(before: &'a Snapshot, after: &'a Snapshot) -> Vec<Change<'a>> {
+    let (was, is) = (Supersessions::of(before), Supersessions::of(after));
+    let is_memory =
+        |document: &&Document| document.role.holds_entries() && document.role != FileRole::Changelog;
+    let twin = |document: &Document, other: &'a Snapshot| {
+        other.document(&document.name).filter(|twin| twin.text == document.text)
+    };
+    let in_changed_files = |own: &'a Snapshot, other: &'a Snapshot| {
+        let documents = own.documents().filter(is_memory).filter(|document| twin(document, other).is_none());
+        documents.flat_map(Document::entries).collect::<Vec<_>>()
+    };
+    let (old, new) = (in_changed_files(before, after), in_changed_files(after, before));
+    let partners = pairing::pair(&old, &new);
+    let kept: HashSet<usize> = partners.iter().flatten().copied().collect();
+
+    let mut pairs: Vec<(Option<EntryRef<'a>>, EntryRef<'a>)> =
+        partners.iter().zip(&new).map(|(partner, new)| (partner.map(|index| old[index]), *new)).collect();
+    // An entry in an untouched file can still be superseded from elsewhere.
+    for document in after.documents().filter(is_memory) {
+        let twins = twin(document, before).into_iter().flat_map(Document::entries).zip(document.entries());
+        pairs.extend(
+            twins.filter(|(old, new)| was.status(*old) != is.status(*new)).map(|(old, new)| (Some(old), new)),
+        );
+    }
+    let mut changes: Vec<Change<'a>> = Vec::new();
+    for (old, new) in pairs {
+        let kind = match old {
+            Some(old) => kind_of((old, was.status(old)), (new, is.status(new))),
+            None => Some(ChangeKind::Added),
+        };
+        changes.extend(kind.map(|kind| Change {
+            kind,
+            entry: new,
+            before: old,
+            after: Some(new),
+            successors: is.successors(new).to_vec(),
+            losses: Vec::new(),
+        }));
+    }
+    changes.extend(old.iter().enumerate().filter(|(index, _)| !kept.contains(index)).map(|(_, old)| {
+        Change {
+            kind: ChangeKind::Removed,
+            entry: *old,
+            before: Some(*old),
+            after: None,
+            successors: Vec::new(),
+            losses: Vec::new(),
+        }
+    }));
+    losses::judge(&mut changes, after, &was, &is);
+    changes.sort_by_key(|change| {
+        let entry = change.entry;
+        (change.losses.is_empty(), change.kind, &entry.document.name, entry.line)
+    });
+    changes
+}
+
+fn kind_of((old, was): (EntryRef<'_>, Status), (new, is): (EntryRef<'_>, Status)) -> Option<ChangeKind> {
+    let is_archived = |entry: EntryRef<'_>| entry.document.role == FileRole::Archive;
+    let groups = |entry: EntryRef<'_>| {
+        let titles = entry.groups().map(|(_, group)| slice(&entry.document.text, &group.title));
+        titles.map(normalize::one_line).collect::<Vec<_>>()
+    };
+    let is_reworded = || {
+        old.source() != new.source()
+            && (body::wording(old) != body::wording(new) || !field_changes(old, new).is_empty())
+    };
+    Some(match (was, is) {
+        (_, Status::Forgotten) if was != is => ChangeKind::Forgotten,
+        (_, Status::Superseded) if was != is => ChangeKind::Superseded,
+        _ if is_archived(new) && !is_archived(old) => ChangeKind::Archived,
+        _ if is_archived(old) && !is_archived(new) => ChangeKind::Restored,
+        (Status::Superseded, Status::Active) => ChangeKind::Restored,
+        _ if old.document.name != new.document.name && body::wording(old) == body::wording(new) => {
+            ChangeKind::Moved
+        }
+        _ if is_reworded() => ChangeKind::Reworded,
+        _ if old.document.name != new.document.name || groups(old) != groups(new) => ChangeKind::Moved,
+        _ => return None,
+    })
+}
+
+/// The fields whose values differ. Pinning the id that an entry already had changes nothing.
+pub(crate) fn field_changes(old: EntryRef<'_>, new: EntryRef<'_>) -> Vec<FieldChange> {
+    let names: BTreeSet<FieldName> = old.fields.iter().chain(&new.fields).map(|field| field.name).collect();
+    let values = |entry: EntryRef<'_>, name| entry.values(name).map(str::to_owned).collect::<Vec<_>>();
+    names
+        .into_iter()
+        .filter(|name| *name != FieldName::Id || old.id() != new.id())
+        .map(|name| FieldChange { name: name.as_str(), before: values(old, name), after: values(new, name) })
+        .filter(|change| change.before != change.after)
+        .collect()
+}

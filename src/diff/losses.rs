@@ -1,0 +1,96 @@
+//! Decides which changes take something from agents that no supersession or tombstone explains.
+
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
+
+use super::{Change, ChangeKind};
+use crate::model::body::{self, Body};
+use crate::model::forgetting::Forgotten;
+use crate::model::{EntryRef, FieldName, Kind, Snapshot, Status, Supersessions};
+
+/// Fills in each change's losses, and renames the removals that something explains.
+pub(super) fn judge<'a>(
+    changes: &mut [Change<'a>],
+    after: &'a Snapshot,
+    was: &Supersessions<'a>,
+    is: &Supersessions<'a>,
+) {
+    let live = || after.unarchived_entries().filter(|entry| is.status(*entry) == Status::Active);
+    let naming = |field: FieldName| -> HashMap<String, EntryRef<'a>> {
+        live().flat_map(|entry| entry.entry.values(field).map(move |id| (id.to_lowercase(), entry))).collect()
+    };
+    let (superseding, forgetting) = (naming(FieldName::Supersedes), naming(FieldName::Forgets));
+    let forgotten = LazyCell::new(|| Forgotten::of(after));
+    let essence = |entry: EntryRef<'a>| {
+        let values = |name| entry.entry.values(name).collect::<Vec<_>>();
+        (entry.kind, body::wording(entry), values(FieldName::Paths), values(FieldName::Forbid))
+    };
+    let surviving = LazyCell::new(|| live().map(essence).collect::<HashSet<_>>());
+    let restored: HashSet<String> = (changes.iter())
+        .filter(|change| change.kind == ChangeKind::Restored)
+        .map(|change| change.entry.id().to_lowercase())
+        .collect();
+
+    let is_fingerprinted = |entry: EntryRef<'a>| {
+        let witness = forgotten.holds_text().then(|| forgotten.witness(&Body::of(entry).statement)).flatten();
+        witness.is_some_and(|witness| witness.field(FieldName::Fingerprints).is_some())
+    };
+
+    for change in changes {
+        let Some(old) = change.before else { continue };
+        let id = old.id().to_lowercase();
+        let has_tombstone = forgetting.contains_key(&id)
+            || forgetting.contains_key(&change.entry.id().to_lowercase())
+            || (change.after.is_none() && is_fingerprinted(old));
+        if change.after.is_none() {
+            if let Some(successor) = superseding.get(&id).filter(|_| was.status(old) == Status::Active) {
+                (change.kind, change.successors) = (ChangeKind::Superseded, vec![*successor]);
+            } else if has_tombstone {
+                change.kind = ChangeKind::Forgotten;
+            }
+        }
+        if was.status(old) != Status::Active {
+            continue;
+        }
+        let is_lifted = || old.values(FieldName::Forgets).any(|id| restored.contains(&id.to_lowercase()));
+        match change.after {
+            Some(new) if is.status(new) == Status::Active => change.losses = weakenings(old, new),
+            _ if !binds(old) || has_tombstone || !change.successors.is_empty() || is_lifted() => {}
+            _ if surviving.contains(&essence(old)) => {}
+            None => change.losses.push("was removed"),
+            Some(_) if change.kind == ChangeKind::Archived => change.losses.push("was archived"),
+            Some(_) => change.losses.push("no longer loads, and nothing replaces it"),
+        }
+    }
+}
+
+/// Whether an entry tells agents what they must not do.
+fn binds(entry: EntryRef<'_>) -> bool {
+    matches!(entry.kind, Kind::Constraint | Kind::Tombstone) || entry.field(FieldName::Forbid).is_some()
+}
+
+fn weakenings(old: EntryRef<'_>, new: EntryRef<'_>) -> Vec<&'static str> {
+    let drops = |name| {
+        let kept: HashSet<&str> = new.values(name).collect();
+        old.values(name).any(|value| !kept.contains(value))
+    };
+    let is_narrowed = new.field(FieldName::Paths).is_some()
+        && (old.field(FieldName::Paths).is_none() || drops(FieldName::Paths));
+    let (before, after) = (Body::of(old), Body::of(new));
+    let is_stripped = before.reason.is_some() && after.reason.is_none();
+    let is_reworded =
+        body::wording(old) != body::wording(new) && !(is_stripped && before.statement == after.statement);
+    let is_guard = matches!(old.kind, Kind::Constraint | Kind::Tombstone);
+    [
+        (is_guard && is_reworded, "was reworded"),
+        (is_guard && old.kind != new.kind, "became another kind of entry"),
+        (is_guard && old.area().is_none() && new.area().is_some(), "now holds for one area only"),
+        (is_stripped, "lost its reason"),
+        (drops(FieldName::Forbid), "lost a Forbid pattern"),
+        (drops(FieldName::Topic) || drops(FieldName::Fingerprints), "guards less of what was forgotten"),
+        (binds(old) && is_narrowed, "may cover fewer paths"),
+    ]
+    .into_iter()
+    .filter_map(|(holds, loss)| holds.then_some(loss))
+    .collect()
+}

@@ -1,0 +1,178 @@
+//! What changed in the routes, modules, budgets and gates.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::model::manifest::settings::{BeforeEdit, Severity};
+use crate::model::{Manifest, Snapshot, names};
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct SettingChange {
+    pub(crate) file: String,
+    pub(crate) line: usize,
+    pub(crate) message: String,
+    /// Agents get less, or a gate lets more through.
+    pub(crate) loss: bool,
+}
+
+/// Losses come first. `default_severity` knows the rules, which lie in a later layer.
+pub(crate) fn setting_changes(
+    before: &Snapshot,
+    after: &Snapshot,
+    default_severity: impl Fn(&str) -> Option<Severity>,
+) -> Vec<SettingChange> {
+    if before.document(names::MANIFEST).is_none() {
+        return Vec::new();
+    }
+    let mut found = Found { after, changes: Vec::new() };
+    let (old, new) = (before.manifest(), after.manifest());
+    found.checks(old, new, default_severity);
+    found.gates(old, new);
+    found.routes(old, new);
+    found.modules(old, new);
+    found.budgets(old, new);
+    found.changes.sort_by_key(|change| !change.loss);
+    found.changes
+}
+
+struct Found<'a> {
+    after: &'a Snapshot,
+    changes: Vec<SettingChange>,
+}
+
+impl Found<'_> {
+    /// `near` is text on the manifest's line that the change is about.
+    fn push(&mut self, loss: bool, near: &str, message: String) {
+        let line = self.after.line_of_setting(near);
+        self.changes.push(SettingChange { file: self.after.file(names::MANIFEST), line, message, loss });
+    }
+
+    fn checks(
+        &mut self,
+        old: &Manifest,
+        new: &Manifest,
+        default_severity: impl Fn(&str) -> Option<Severity>,
+    ) {
+        let (old, new) = (&old.settings.checks, &new.settings.checks);
+        for rule in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+            let Some(default) = default_severity(rule) else { continue };
+            let (was, is) = (*old.get(rule).unwrap_or(&default), *new.get(rule).unwrap_or(&default));
+            if was != is {
+                let message = format!("the check `{rule}` went from {was:?} to {is:?}").to_lowercase();
+                self.push(is < was, rule, message);
+            }
+        }
+    }
+
+    fn gates(&mut self, old: &Manifest, new: &Manifest) {
+        let (old, new) = (&old.settings, &new.settings);
+        for (own, other, loss, verb) in
+            [(old, new, true, "was removed or changed"), (new, old, false, "is new")]
+        {
+            for contract in own.contracts.iter().filter(|contract| !other.contracts.contains(contract)) {
+                self.push(
+                    loss,
+                    "contracts",
+                    format!("the contract on `{}` {verb}", contract.when.join("`, `")),
+                );
+            }
+        }
+        let strength =
+            |mode| [BeforeEdit::Off, BeforeEdit::After, BeforeEdit::Hold].iter().position(|own| *own == mode);
+        let (was, is) = (old.hooks.before_edit, new.hooks.before_edit);
+        if was != is {
+            let message = format!("the hook `before-edit` went from {was:?} to {is:?}").to_lowercase();
+            self.push(strength(is) < strength(was), "before-edit", message);
+        }
+        for role in old.roles.keys().chain(new.roles.keys()).collect::<BTreeSet<_>>() {
+            let (was, is) = (old.roles.get(role), new.roles.get(role));
+            if was != is {
+                let gains = was.zip(is).is_some_and(|(was, is)| is.iter().any(|right| !was.contains(right)));
+                self.push(
+                    gains,
+                    role,
+                    format!("the role `{role}` {}", if gains { "gained rights" } else { "changed" }),
+                );
+            }
+        }
+    }
+
+    fn routes(&mut self, old: &Manifest, new: &Manifest) {
+        let tasks: BTreeSet<String> = old.task_names().into_iter().chain(new.task_names()).collect();
+        let mut moves: BTreeMap<(bool, String), Vec<&str>> = BTreeMap::new();
+        for task in &tasks {
+            let (was, is) = (routed(old, task), routed(new, task));
+            for (loss, file) in was
+                .difference(&is)
+                .map(|file| (true, file))
+                .chain(is.difference(&was).map(|file| (false, file)))
+            {
+                moves.entry((loss, (*file).to_owned())).or_default().push(task);
+            }
+        }
+        for ((loss, file), tasks) in moves {
+            let verb = if loss { "no longer loads" } else { "now loads" };
+            self.push(
+                loss,
+                tasks.first().unwrap_or(&""),
+                format!("`{file}` {verb} for {}", tasks.join(", ")),
+            );
+        }
+    }
+
+    fn modules(&mut self, old: &Manifest, new: &Manifest) {
+        let [was, is] = [old, new].map(|manifest| {
+            manifest.modules.iter().map(|module| (module.name.as_str(), module)).collect::<BTreeMap<_, _>>()
+        });
+        for name in was.keys().chain(is.keys()).collect::<BTreeSet<_>>() {
+            let (loss, what) = match (was.get(name), is.get(name)) {
+                (Some(was), Some(is)) => {
+                    let drops = |was: &[String], is: &[String]| was.iter().any(|value| !is.contains(value));
+                    if drops(&was.paths, &is.paths)
+                        || drops(&was.tasks, &is.tasks)
+                        || was.activation != is.activation
+                    {
+                        (true, "may load for fewer paths or tasks")
+                    } else if drops(&is.paths, &was.paths) || drops(&is.tasks, &was.tasks) {
+                        (false, "loads for more paths or tasks")
+                    } else {
+                        continue;
+                    }
+                }
+                (Some(_), None) => (self.after.document(name).is_some(), "left the module index"),
+                (None, _) => (false, "joined the module index"),
+            };
+            self.push(loss, name, format!("`{name}` {what}"));
+        }
+    }
+
+    fn budgets(&mut self, old: &Manifest, new: &Manifest) {
+        let declared = old.budgets.declared.iter().chain(&new.budgets.declared);
+        for name in declared.map(|(name, _)| name).collect::<BTreeSet<_>>() {
+            let (was, is) = (old.budgets.in_pack(name), new.budgets.in_pack(name));
+            if was != is {
+                self.push(
+                    false,
+                    &format!("{name}:"),
+                    format!("the budget of `{name}` went from {was} to {is} tokens"),
+                );
+            }
+        }
+    }
+}
+
+fn routed<'a>(manifest: &'a Manifest, task: &str) -> BTreeSet<&'a str> {
+    let routes = manifest.routes_for(task).map(|(_, routes)| routes).unwrap_or_default();
+    let files = manifest.always.iter().chain(routes.into_iter().flat_map(|route| &route.files));
+    files.map(|file| file.name.as_str()).collect()
+}
+
+impl Snapshot {
+    /// The first line of the manifest that holds `text`, in any case; else its first line.
+    pub(crate) fn line_of_setting(&self, text: &str) -> usize {
+        let manifest = self.document(names::MANIFEST).map_or("", |manifest| &manifest.text);
+        let text = text.to_lowercase();
+        manifest.lines().position(|line| line.to_lowercase().contains(&text)).map_or(1, |index| index + 1)
+    }
+}

@@ -1,0 +1,37 @@
+//! The difference between two wordings, word by word.
+
+use serde::Serialize;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+/// How many unchanged words stay on each side of a change.
+const CONTEXT: usize = 8;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Run {
+    Same(String),
+    Removed(String),
+    Added(String),
+}
+
+/// Empty if the wordings are the same. Long unchanged stretches are cut short with `…`.
+pub(crate) fn runs(before: &str, after: &str) -> Vec<Run> {
+    let [old, new] = [before, after].map(|text| text.split_whitespace().collect::<Vec<_>>());
+    if old == new {
+        return Vec::new();
+    }
+    let mut runs = Vec::new();
+    for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let (tag, removed, added) = operation.as_tag_tuple();
+        let (removed, added) = (old.get(removed).unwrap_or_default(), new.get(added).unwrap_or_default());
+        if tag == DiffTag::Equal {
+            let (head, rest) = added.split_at(added.len().min(CONTEXT));
+            let (cut, tail) = rest.split_at(rest.len().saturating_sub(CONTEXT));
+            runs.push(Run::Same([head, if cut.len() > 1 { &["…"] } else { cut }, tail].concat().join(" ")));
+            continue;
+        }
+        runs.extend((!removed.is_empty()).then(|| Run::Removed(removed.join(" "))));
+        runs.extend((!added.is_empty()).then(|| Run::Added(added.join(" "))));
+    }
+    runs
+}

@@ -1,0 +1,148 @@
+//! The past: a store at a commit, the commits that touched it, and what a branch changed.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Git, Objects};
+use crate::error::Result;
+use crate::model::{Document, Snapshot};
+use crate::text::normalize::canonical;
+
+const USUAL_BASES: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Commit {
+    pub(crate) id: String,
+    /// None for the first commit, several for a merge.
+    pub(crate) parents: Vec<String>,
+    pub(crate) date: String,
+    pub(crate) author: String,
+    pub(crate) subject: String,
+    /// The files that differ from the first parent's, relative to the folder asked for.
+    pub(crate) files: Vec<String>,
+}
+
+/// The object ids of a file in conflict: the ancestor's, ours and theirs.
+pub(crate) type Stages = [Option<String>; 3];
+
+impl Git<'_> {
+    /// The branch that work is usually compared with.
+    pub(crate) fn usual_base(self) -> &'static str {
+        USUAL_BASES.into_iter().find(|name| self.commit(name).is_ok()).unwrap_or("HEAD")
+    }
+
+    /// The project's path from the top of the work tree: empty, or ending in `/`.
+    pub(crate) fn prefix(self) -> Result<String> {
+        self.line(&["rev-parse", "--show-prefix"])
+    }
+
+    /// Where git sees `folder`, which may be a link to another folder of the project.
+    fn tracked_folder(self, folder: &str) -> String {
+        let real = dunce::canonicalize(self.root.join(folder)).ok();
+        let inside = real.as_deref().and_then(|real| real.strip_prefix(self.root).ok()?.to_str());
+        format!("{}/", inside.unwrap_or(folder).replace('\\', "/"))
+    }
+
+    /// The store in `folder` as `commit` has it; empty if it had none.
+    pub(crate) fn snapshot(self, commit: &str, folder: &str) -> Result<Snapshot> {
+        let tracked = self.tracked_folder(folder);
+        let paths = self.names(&["ls-tree", "-r", "-z", "--name-only", commit, "--", &tracked])?;
+        let names: Vec<String> =
+            paths.iter().filter_map(|path| path.strip_prefix(&tracked)).map(str::to_owned).collect();
+        self.partial_snapshot(&mut Objects::open(self)?, commit, folder, &names)
+    }
+
+    /// The store at `commit`, cut down to those of `names` that it had.
+    pub(crate) fn partial_snapshot(
+        self,
+        objects: &mut Objects,
+        commit: &str,
+        folder: &str,
+        names: &[String],
+    ) -> Result<Snapshot> {
+        let tracked = self.tracked_folder(folder);
+        let mut documents = Vec::new();
+        for name in names {
+            let bytes = objects.file(commit, &format!("{tracked}{name}"))?;
+            documents.extend(bytes.map(|bytes| Document::from_bytes(folder, &canonical(name), bytes)));
+        }
+        Ok(Snapshot::new(folder, documents))
+    }
+
+    /// The commits that touched `folder`, each before its parents.
+    pub(crate) fn commits_touching(self, folder: &str) -> Result<Vec<Commit>> {
+        let tracked = self.tracked_folder(folder);
+        let output = self.run(&[
+            "log",
+            "--topo-order",
+            "--no-show-signature",
+            "--no-follow",
+            "--root",
+            "--diff-merges=first-parent",
+            "--no-renames",
+            "--relative",
+            "--name-only",
+            "-z",
+            "--format=%x00%x00%x00%H%x00%P %x00%as%x00%aN %x00%s ",
+            "HEAD",
+            "--",
+            &tracked,
+        ])?;
+        let commit = |record: &str| {
+            let mut parts = record.trim_start_matches('\0').split('\0');
+            let mut next = || parts.next().map(|part| part.trim().to_owned());
+            let (id, parents, date, author, subject) = (next()?, next()?, next()?, next()?, next()?);
+            let parents = parents.split_whitespace().map(str::to_owned).collect();
+            let files = parts.filter_map(|path| path.trim_start_matches('\n').strip_prefix(&tracked));
+            Some(Commit { id, parents, date, author, subject, files: files.map(str::to_owned).collect() })
+        };
+        Ok(String::from_utf8_lossy(&output).split("\0\0\0").filter_map(commit).collect())
+    }
+
+    /// The short id and the message of each commit after `base`.
+    pub(crate) fn messages_since(self, base: &str) -> Result<Vec<(String, String)>> {
+        let records = self.names(&[
+            "log",
+            "--no-show-signature",
+            "-z",
+            "--format=%h %B",
+            &format!("{base}..HEAD"),
+            "--",
+        ])?;
+        let split = records.iter().filter_map(|record| record.split_once(' '));
+        Ok(split.map(|(id, message)| (id.to_owned(), message.to_owned())).collect())
+    }
+
+    /// The earlier path of each file that was renamed since `base`.
+    pub(crate) fn renames_since(self, base: &str) -> Result<HashMap<String, String>> {
+        let words = self.names(&[
+            "diff",
+            "--name-status",
+            "--find-renames",
+            "--diff-filter=R",
+            "--relative",
+            "-z",
+            base,
+            "--",
+        ])?;
+        let rename = |record: &[String]| Some((record.get(2)?.clone(), record.get(1)?.clone()));
+        Ok(words.chunks(3).filter_map(rename).collect())
+    }
+
+    /// The files in `folder` that a merge left in conflict, by their names in it.
+    pub(crate) fn unmerged(self, folder: &str) -> Result<BTreeMap<String, Stages>> {
+        let tracked = self.tracked_folder(folder);
+        let mut files: BTreeMap<String, Stages> = BTreeMap::new();
+        for record in self.names(&["ls-files", "--unmerged", "-z", "--", &tracked])? {
+            let Some((facts, path)) = record.split_once('\t') else { continue };
+            let (Some(name), [_, object, stage]) =
+                (path.strip_prefix(&tracked), &facts.split(' ').collect::<Vec<_>>()[..])
+            else {
+                continue;
+            };
+            if let Some(index) = ["1", "2", "3"].iter().position(|own| own == stage) {
+                files.entry(canonical(name).into_owned()).or_default()[index] = Some((*object).to_owned());
+            }
+        }
+        Ok(files)
+    }
+}

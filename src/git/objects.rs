@@ -1,0 +1,66 @@
+//! Reads many of git's objects through one process.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use super::Git;
+use crate::error::{Error, Result};
+use crate::limits::FILE_BYTES;
+
+pub(crate) struct Objects {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Objects {
+    pub(crate) fn open(git: Git<'_>) -> Result<Self> {
+        let mut command = git.command();
+        command.args(["cat-file", "--batch", "--follow-symlinks"]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let answers = child.stdout.take().ok_or_else(stopped)?;
+        Ok(Self { child, answers: BufReader::new(answers) })
+    }
+
+    /// The file at `path`, from the project root, as `commit` has it.
+    pub(crate) fn file(&mut self, commit: &str, path: &str) -> Result<Option<Vec<u8>>> {
+        self.blob(&format!("{commit}:./{path}"))
+    }
+
+    /// `None` if `name` names no file.
+    pub(crate) fn blob(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
+        // Requests are lines, so such a name cannot be asked for.
+        if name.contains(['\n', '\r']) {
+            return Ok(None);
+        }
+        self.child.stdin.as_mut().ok_or_else(stopped)?.write_all(format!("{name}\n").as_bytes())?;
+        let mut header = String::new();
+        if self.answers.read_line(&mut header)? == 0 {
+            return Err(stopped());
+        }
+        let mut words = header.trim_end().rsplit(' ');
+        let Some(size) = words.next().and_then(|size| size.parse::<u64>().ok()) else { return Ok(None) };
+        if size > FILE_BYTES {
+            return Err(Error::refused(format!(
+                "`{name}` in git passes the limit of {} MiB",
+                FILE_BYTES >> 20
+            )));
+        }
+        let mut bytes = vec![0; size as usize + 1];
+        self.answers.read_exact(&mut bytes)?;
+        bytes.pop();
+        Ok((words.next() == Some("blob")).then_some(bytes))
+    }
+}
+
+impl Drop for Objects {
+    fn drop(&mut self) {
+        // It may be blocked on an answer that nobody will read. Nothing depends on how it ends.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn stopped() -> Error {
+    Error::io("git stopped while reading its objects")
+        .hint("run `git fsck`; in a partial clone, run `git fetch`")
+}

@@ -1,0 +1,79 @@
+//! `check` for a terminal.
+
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use anstyle::Style;
+
+use crate::app::Diagnostics;
+use crate::app::review::check::CheckReport;
+use crate::check::Finding;
+use crate::model::manifest::settings::Severity;
+use crate::render::{Page, Report, style};
+use crate::text::{counted, normalize::inert};
+
+impl Report for CheckReport {
+    fn write_text(&self, page: &mut Page) {
+        for finding in &self.findings {
+            write_finding(finding, page);
+        }
+        for waiver in &self.waivers {
+            page.line(format!("Commit {} waives the write contracts: {}", waiver.commit, waiver.reason));
+        }
+        page.put(if self.passed { style::GOOD } else { style::BAD }, summary(self)).line("");
+        if self.counts.fixable > 0 {
+            page.line(format!("`custodian check --fix` repairs {}.", self.counts.fixable));
+        }
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+
+    fn has_failed(&self) -> bool {
+        !self.passed
+    }
+}
+
+pub(super) fn summary(report: &CheckReport) -> String {
+    let (errors, warnings) =
+        (counted(report.counts.errors, "error"), counted(report.counts.warnings, "warning"));
+    match (report.findings.is_empty(), report.passed) {
+        (true, _) => "All checks passed.".to_owned(),
+        (_, true) => format!("Passed, with {warnings}."),
+        (_, false) => format!("Failed: {errors}, {warnings}."),
+    }
+}
+
+/// A page lets no escapes but its own through, so the snippet is drawn plain and coloured by line.
+fn write_finding(finding: &Finding, page: &mut Page) {
+    let (level, look): (Level<'_>, Style) = if finding.severity == Severity::Error {
+        (Level::ERROR, style::BAD)
+    } else {
+        (Level::WARNING, style::WARNING)
+    };
+    let (title, file) = (level.primary_title(inert(&finding.message)).id(finding.rule), inert(&finding.file));
+    let group = match &finding.source {
+        Some((line, span)) => title.element(
+            Snippet::source(line)
+                .path(file)
+                .line_start(finding.line)
+                .annotation(AnnotationKind::Primary.span(span.clone())),
+        ),
+        None => title.element(Origin::path(file).line(finding.line)),
+    };
+    let drawn = Renderer::plain().render(&[group.element(Level::HELP.message(inert(&finding.hint)))]);
+    for (index, line) in drawn.lines().enumerate() {
+        match (line.split_once(": "), line.split_once('|')) {
+            (Some((label, message)), _) if index == 0 => {
+                page.put(look.bold(), label).put(style::STRONG, format!(": {message}"))
+            }
+            (_, Some((gutter, rest))) if gutter.trim().bytes().all(|byte| byte.is_ascii_digit()) => {
+                let is_underline = gutter.trim().is_empty();
+                page.put(style::FAINT, format!("{gutter}|"))
+                    .put(if is_underline { look } else { style::PLAIN }, rest)
+            }
+            _ => page.put(style::PLAIN, line),
+        };
+        page.line("");
+    }
+    page.line("");
+}

@@ -1,0 +1,39 @@
+//! `check` as GitHub workflow commands.
+
+use super::{findings::summary, level};
+use crate::app::review::check::CheckReport;
+use crate::text::normalize::{inert, shortened};
+
+/// The runner cuts a message at 4,096 characters.
+const LONGEST_MESSAGE: usize = 3000;
+
+/// `prefix` is the project's path in its repository.
+pub(crate) fn annotations(report: &CheckReport, prefix: &str) -> String {
+    let mut findings: Vec<_> = report.findings.iter().collect();
+    // GitHub shows only the first few.
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    let mut text = String::new();
+    for finding in findings {
+        let message = format!("{}\n{}", shortened(&finding.message, LONGEST_MESSAGE), finding.hint);
+        let (file, title) = (
+            property(&format!("{prefix}{}", finding.file)),
+            property(&format!("custodian ({})", finding.rule)),
+        );
+        let (level, line) = (level(finding.severity), finding.line);
+        text += &format!("::{level} file={file},line={line},title={title}::{}\n", data(&message));
+    }
+    for waiver in &report.waivers {
+        let message = format!("Commit {} waives the write contracts: {}", waiver.commit, waiver.reason);
+        text += &format!("::notice title=custodian::{}\n", data(&shortened(&message, LONGEST_MESSAGE)));
+    }
+    text + &summary(report) + "\n"
+}
+
+/// The runner also acts on `##[` anywhere in a line, and has no escape for it.
+fn data(text: &str) -> String {
+    inert(text).replace('%', "%25").replace('\n', "%0A").replace("##[", "## [")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
