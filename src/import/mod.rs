@@ -1,1 +1,3 @@
-//! Other forms of memory, as plans.
+//! Turns other forms of memory into changes to a draft.
+
+pub(crate) mod format;

@@ -1,1 +1,3 @@
-//! Importing and linking.
+//! `import` and `link`: taking over what a project already has.
+
+mod find;
