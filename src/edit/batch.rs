@@ -57,6 +57,7 @@ pub(crate) fn parse(file: &str, text: &str, given: &BTreeMap<String, String>) ->
         .or_else(|_| yaml::parse::<Value>(text))
         .map_err(|error| invalid(error.line, error.message))?;
     let recipe = match document {
+        Value::Null => Recipe { _description: None, parameters: Value::Null, operations: Vec::new() },
         Value::Array(operations) => Recipe { _description: None, parameters: Value::Null, operations },
         other => serde_json::from_value(other)
             .map_err(|error| invalid(1, format!("expected a list of operations, or a recipe: {error}")))?,

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::markdown::BlockKind;
 use crate::markdown::splice::{self, Splice};
 use crate::model::body::{self, Body, Part};
-use crate::model::{EntryRef, FieldName, Shape};
+use crate::model::{EntryRef, FieldName, Shape, Status};
 use crate::plan::{Draft, Edit};
 use crate::text::{lines, normalize, slice};
 
@@ -128,8 +128,13 @@ fn rewritten(entry: EntryRef<'_>, rewrite: &Rewrite) -> Result<String> {
         source = first_that_holds(&source, |old| vec![field_splices(old, *name, values)], holds)
             .ok_or_else(|| failure(name.as_str()))?;
     }
+    // New words must not pass for a mark such as `Tombstone:` or `(superseded)`.
+    let marks = |entry: EntryRef<'_>| (entry.kind, Status::declared(entry) == Status::Superseded);
+    let (kind, was_superseded) = Scratch::new(&source).entry().map(marks).ok_or_else(|| failure("text"))?;
+    let keeps_marks = |new: EntryRef<'_>| marks(new) == (kind, was_superseded) || marks(new) == (kind, false);
     if let Some(text) = &rewrite.statement {
-        let holds = |new: EntryRef<'_>| Body::of(new).statement == normalize::canonical(text);
+        let holds =
+            |new: EntryRef<'_>| keeps_marks(new) && Body::of(new).statement == normalize::canonical(text);
         source =
             first_that_holds(&source, |old| part_splices(old, Body::of(old).statement_part, "", text), holds)
                 .ok_or_else(|| failure("text"))?;
@@ -151,8 +156,10 @@ fn rewritten(entry: EntryRef<'_>, rewrite: &Rewrite) -> Result<String> {
                 format!("{}{title}", if old.title.is_empty() { " - " } else { "" }),
             )]]
         };
-        source = first_that_holds(&source, retitle, |new| new.title() == normalize::one_line(title))
-            .ok_or_else(|| failure("title"))?;
+        source = first_that_holds(&source, retitle, |new| {
+            keeps_marks(new) && new.title() == normalize::one_line(title)
+        })
+        .ok_or_else(|| failure("title"))?;
     }
     Ok(source)
 }
