@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use serde::{Serialize, Serializer};
 
-use super::{App, Diagnostics};
+use super::{App, Diagnostics, personal};
 use crate::error::Result;
 use crate::git::Git;
 use crate::model::{EntryRef, FileRole, Kind, Snapshot};
-use crate::pack::{self, Pack, Placed, Stage};
+use crate::pack::{self, Pack, Placed, Preference, Stage};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ReadRequest {
@@ -18,6 +18,8 @@ pub(crate) struct ReadRequest {
     pub(crate) changed: Option<String>,
     pub(crate) names_only: bool,
     pub(crate) explain: bool,
+    /// Leaves out the user's own preferences.
+    pub(crate) no_personal: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -70,6 +72,8 @@ impl App {
             paths.extend(changed.into_iter().filter(|path| !path.starts_with(&snapshot.file(""))));
         }
 
+        let personal = if request.no_personal { None } else { personal::for_pack(&mut diagnostics.warnings) };
+
         let mut stages = Vec::new();
         let mut started = Instant::now();
         let mut observe = |stage| {
@@ -78,8 +82,9 @@ impl App {
                 micros: std::mem::replace(&mut started, Instant::now()).elapsed().as_micros(),
             })
         };
-        let pack = pack::build(
+        let pack = pack::build_for_user(
             snapshot,
+            personal.as_ref(),
             &pack::Request { paths, today: self.clock.today_in_utc(), ..request.pack.clone() },
             &mut observe,
         )?;
@@ -159,6 +164,16 @@ impl ReadReport<'_> {
         entries
             .extend(pack.fitted.omitted.iter().map(|own| entry(own.entry, false, Some(own.score), own.why)));
         entries.extend(pack.withheld.iter().map(|own| entry(own.entry, false, None, own.status.as_str())));
+        entries.extend(pack.personal.iter().map(|own| {
+            Verdict {
+                id: own.id.clone(),
+                title: own.title.clone(),
+                loaded: own.loaded,
+                score: Some(own.score),
+                why: if own.loaded { "a personal preference" } else { "a personal preference with no room" }
+                    .to_owned(),
+            }
+        }));
         Explanation { files, entries }
     }
 }
@@ -176,6 +191,8 @@ struct Json<'a> {
     entries: Vec<JsonEntry<'a>>,
     omitted: Vec<JsonEntry<'a>>,
     contents: String,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    personal: &'a [Preference],
     #[serde(skip_serializing_if = "Option::is_none")]
     explain: Option<Explanation>,
     #[serde(flatten)]
@@ -237,6 +254,7 @@ impl Serialize for ReadReport<'_> {
             entries: fitted.loaded.iter().map(|placed| JsonEntry::new(placed, !self.names_only)).collect(),
             omitted: fitted.omitted.iter().map(|placed| JsonEntry::new(placed, false)).collect(),
             contents: fitted.contents.join("\n\n"),
+            personal: if self.names_only { &[] } else { &pack.personal },
             explain: self.explain.then(|| self.explanation()),
             diagnostics: &self.diagnostics,
         };

@@ -8,10 +8,12 @@ use clap::{Args, Subcommand};
 use super::Common;
 use super::consent::{AtOnce, Previewed};
 use super::init::InitArgs;
-use crate::app::apply::read_text;
+use super::reading::Whose;
+use crate::app::{App, apply::read_text};
 use crate::edit::{Operation, add, amend, batch, compact, confirm, enable, forget, inbox, migrate, restore};
 use crate::error::Result;
 use crate::limits::{ADDED_BYTES, MESSAGE_BYTES};
+use crate::model::manifest::settings::Right;
 use crate::store::Keep;
 
 const STANDARD_INPUT: &str = "standard input";
@@ -34,6 +36,17 @@ pub(super) struct With<Request: Args, Flags: Args> {
     flags: Flags,
 }
 
+/// The same, for an operation on either the project's memory or the user's own.
+#[derive(Debug, Args)]
+pub(super) struct Either<Request: Args, Flags: Args> {
+    #[command(flatten)]
+    request: Request,
+    #[command(flatten)]
+    whose: Whose,
+    #[command(flatten)]
+    flags: Flags,
+}
+
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
     /// Create what is missing of a store; nothing is overwritten
@@ -43,12 +56,12 @@ pub(super) enum Command {
     #[command(
         after_help = "Example:\n  custodian add \"Prices are stored in cents.\" --type decision --reason \"Floats round.\""
     )]
-    Add(With<add::Add, AtOnce>),
+    Add(Either<add::Add, AtOnce>),
     /// Change an entry's text or fields, or move it; its id stays
     #[command(
         after_help = "A field's flag with an empty value removes the field.\n\nExample:\n  custodian edit 3f9a --area billing --apply"
     )]
-    Edit(With<amend::Amend, Previewed>),
+    Edit(Either<amend::Amend, Previewed>),
     /// Make an inbox candidate current memory
     #[command(after_help = "Example:\n  custodian promote 5be1 --type constraint --apply")]
     Promote(With<inbox::Promote, Previewed>),
@@ -60,10 +73,10 @@ pub(super) enum Command {
     Confirm(With<confirm::Confirm, AtOnce>),
     /// Take a topic or an entry out of memory
     #[command(after_help = "Example:\n  custodian forget \"old billing provider\" --mode soft --apply")]
-    Forget(With<forget::Forget, Previewed>),
+    Forget(Either<forget::Forget, Previewed>),
     /// Bring back a softly forgotten, archived or superseded entry
     #[command(after_help = "Example:\n  custodian restore 3f9a --apply")]
-    Restore(With<restore::Restore, Previewed>),
+    Restore(Either<restore::Restore, Previewed>),
     /// Drop exact duplicates, archive what is superseded, and list what needs judgement
     #[command(after_help = "Example:\n  custodian compact --target decisions.md --apply")]
     Compact(With<compact::Compact, Previewed>),
@@ -91,6 +104,8 @@ pub(super) enum Command {
         /// Which text wins where a file was edited by hand since
         #[arg(long, value_enum)]
         keep: Option<Keep>,
+        #[command(flatten)]
+        whose: Whose,
     },
 }
 
@@ -110,10 +125,25 @@ fn fill_from_input(text: Option<&mut String>) -> Result<()> {
 }
 
 impl Command {
+    fn is_personal(&self) -> bool {
+        match self {
+            Self::Add(Either { whose, .. })
+            | Self::Edit(Either { whose, .. })
+            | Self::Forget(Either { whose, .. })
+            | Self::Restore(Either { whose, .. }) => whose.personal,
+            _ => false,
+        }
+    }
+
     pub(super) fn run(self, common: &Common) -> Result<ExitCode> {
+        let is_personal = self.is_personal();
         let (mut operation, consent) = match self {
             Self::Init(arguments) => return arguments.run(common),
-            Self::Recover { keep } => return common.output().report(&common.app()?.recover(keep)?),
+            Self::Recover { keep, whose } => {
+                let app = common.app()?;
+                let app = if whose.personal { app.over_personal(&[Right::Write])? } else { app };
+                return common.output().report(&app.recover(keep)?);
+            }
             Self::Apply { source, parameters, flags } => {
                 let (app, parameters) = (common.app()?, BTreeMap::from_iter(parameters));
                 let operations = match source.as_str() {
@@ -126,13 +156,13 @@ impl Command {
                 };
                 return common.output().report(&app.operate(&operations, &flags.consent())?);
             }
-            Self::Add(With { request, flags }) => (Operation::Add(request), flags.consent()),
-            Self::Edit(With { request, flags }) => (Operation::Edit(request), flags.consent()),
+            Self::Add(Either { request, flags, .. }) => (Operation::Add(request), flags.consent()),
+            Self::Edit(Either { request, flags, .. }) => (Operation::Edit(request), flags.consent()),
             Self::Promote(With { request, flags }) => (Operation::Promote(request), flags.consent()),
             Self::Reject(With { request, flags }) => (Operation::Reject(request), flags.consent()),
             Self::Confirm(With { request, flags }) => (Operation::Confirm(request), flags.consent()),
-            Self::Forget(With { request, flags }) => (Operation::Forget(request), flags.consent()),
-            Self::Restore(With { request, flags }) => (Operation::Restore(request), flags.consent()),
+            Self::Forget(Either { request, flags, .. }) => (Operation::Forget(request), flags.consent()),
+            Self::Restore(Either { request, flags, .. }) => (Operation::Restore(request), flags.consent()),
             Self::Compact(With { request, flags }) => (Operation::Compact(request), flags.consent()),
             Self::Enable(With { request, flags }) => (Operation::Enable(request), flags.consent()),
             Self::Migrate(With { request, flags }) => (Operation::Migrate(request), flags.consent()),
@@ -143,6 +173,7 @@ impl Command {
             | Operation::Promote(inbox::Promote { changes, .. }) => changes.text.as_mut(),
             _ => None,
         })?;
-        common.output().report(&common.app()?.operate(&[operation], &consent)?)
+        let operate = if is_personal { App::operate_personal } else { App::operate };
+        common.output().report(&operate(&common.app()?, &[operation], &consent)?)
     }
 }

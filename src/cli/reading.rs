@@ -35,6 +35,8 @@ pub(super) enum Command {
         limit: usize,
         #[command(flatten)]
         filter: FilterArgs,
+        #[command(flatten)]
+        whose: Whose,
     },
     /// Print one entry or handbook chapter, with its links and backlinks
     #[command(after_help = "Example:\n  custodian show 3f9a")]
@@ -42,6 +44,8 @@ pub(super) enum Command {
         /// An id or a unique start of one, a file of the store, or FILE#HEADING
         #[arg(value_name = "ID|FILE")]
         name: String,
+        #[command(flatten)]
+        whose: Whose,
     },
     /// List entries
     #[command(after_help = "Example:\n  custodian list --type decision --status active")]
@@ -51,10 +55,20 @@ pub(super) enum Command {
         all: bool,
         #[command(flatten)]
         filter: FilterArgs,
+        #[command(flatten)]
+        whose: Whose,
     },
     /// Show each file's size against its budget, and what to do next
     #[command(after_help = "Example:\n  custodian status")]
     Status,
+}
+
+/// Which store a command is for.
+#[derive(Debug, Clone, Copy, Args)]
+pub(super) struct Whose {
+    /// Use your own preferences, kept outside the repository for all your projects
+    #[arg(long)]
+    pub(super) personal: bool,
 }
 
 #[derive(Debug, Args)]
@@ -86,6 +100,9 @@ pub(super) struct ReadArgs {
     /// How to choose when not everything fits
     #[arg(long, value_enum, default_value_t)]
     strategy: Strategy,
+    /// Leave out your own preferences
+    #[arg(long)]
+    no_personal: bool,
     /// Print the header alone
     #[arg(long)]
     names_only: bool,
@@ -134,15 +151,24 @@ impl From<FilterArgs> for Filter {
 impl Command {
     pub(super) fn run(self, common: &Common) -> Result<ExitCode> {
         let everything = || common.app()?.snapshot(Scope::Everything);
+        let personal = || common.app()?.personal();
         let output = common.output();
         match self {
             Self::Read(arguments) => arguments.run(common),
-            Self::Search { words, all, limit, filter } => output.report(&search(
-                &everything()?,
-                &SearchRequest { words: words.join(" "), all, filter: filter.into(), limit },
-            )?),
-            Self::Show { name } => output.report(&show(&everything()?, &name)?),
-            Self::List { all, filter } => output.report(&list(&everything()?, &filter.into(), all)),
+            Self::Search { words, all, limit, filter, whose } => {
+                let request = SearchRequest { words: words.join(" "), all, filter: filter.into(), limit };
+                output.report(&if whose.personal {
+                    personal()?.search(&request)
+                } else {
+                    search(&everything()?, &request)
+                }?)
+            }
+            Self::Show { name, whose } if whose.personal => output.report(&personal()?.show(&name)?),
+            Self::Show { name, .. } => output.report(&show(&everything()?, &name)?),
+            Self::List { all, filter, whose } if whose.personal => {
+                output.report(&personal()?.list(&filter.into(), all)?)
+            }
+            Self::List { all, filter, .. } => output.report(&list(&everything()?, &filter.into(), all)),
             Self::Status => output.report(&status(&everything()?)),
         }
     }
@@ -160,6 +186,7 @@ impl ReadArgs {
             rules,
             budget,
             strategy,
+            no_personal,
             names_only,
             explain,
             trace,
@@ -177,7 +204,7 @@ impl ReadArgs {
         };
         let app = common.app()?;
         let snapshot = app.snapshot(Scope::Routable)?;
-        let report = app.read(&snapshot, &ReadRequest { pack, changed, names_only, explain })?;
+        let report = app.read(&snapshot, &ReadRequest { pack, changed, names_only, explain, no_personal })?;
         for stage in report.stages.iter().filter(|_| trace) {
             output::print_to_stderr(&format!("{}\n", serde_json::json!(stage)));
         }

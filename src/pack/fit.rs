@@ -3,6 +3,7 @@
 use super::basket::Basket;
 use super::contents::Contents;
 use super::cost::Cost;
+use super::personal::Preferences;
 use super::rank::{Candidate, Reach};
 use super::{Loaded, Request, render};
 use crate::error::{Error, Result};
@@ -15,6 +16,8 @@ const CONTENTS_DIVISOR: usize = 4;
 /// And the names of omitted entries this fraction, up to `NAMES_TOKENS`.
 const NAMES_DIVISOR: usize = 12;
 const NAMES_TOKENS: usize = 150;
+/// Personal preferences may keep this fraction of a caller's cap from the project's entries.
+const PERSONAL_DIVISOR: usize = 5;
 
 #[derive(Debug)]
 pub(crate) struct Placed<'a> {
@@ -42,6 +45,7 @@ pub(super) fn fit<'a>(
     files: &Loaded<'a>,
     candidates: &[Candidate<'a>],
     contents: &Contents,
+    preferences: Option<&Preferences>,
     request: &Request,
     warnings: &mut Vec<String>,
 ) -> Result<Fitted<'a>> {
@@ -64,7 +68,9 @@ pub(super) fn fit<'a>(
     };
     let budget = settle_budget(files, frame + notice, request, warnings)
         .map_err(|error| error.in_file(snapshot.file(names::BRIEF)))?;
-    let room = budget - frame;
+    let share = (request.cap() - frame - notice) / PERSONAL_DIVISOR;
+    let personal = preferences.map(|preferences| preferences.cost_within(share)).unwrap_or_default();
+    let room = budget.min(request.cap() - personal) - frame;
 
     let mut basket = Basket::new(files, candidates, request.today);
     let in_reach = candidates.iter().filter(|candidate| candidate.reach != Reach::OtherPaths).count();

@@ -8,6 +8,7 @@ mod contents;
 mod cost;
 mod fit;
 mod load;
+mod personal;
 #[cfg(test)]
 mod properties;
 mod rank;
@@ -18,6 +19,7 @@ mod strategy;
 
 pub(crate) use fit::{Fitted, Placed};
 pub(crate) use load::Loaded;
+pub(crate) use personal::Preference;
 pub(crate) use resolve::Withheld;
 pub(crate) use strategy::Strategy;
 
@@ -26,6 +28,8 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::model::Snapshot;
 use crate::text::{dates::Date, hash, tokens};
+use cost::Cost;
+use personal::Preferences;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Request {
@@ -47,6 +51,11 @@ pub(crate) struct Request {
 }
 
 impl Request {
+    /// What the caller limits the whole text to.
+    fn cap(&self) -> Cost {
+        Cost { tokens: self.budget.unwrap_or(usize::MAX), bytes: self.max_bytes.unwrap_or(usize::MAX) }
+    }
+
     pub(crate) fn task_name(&self) -> &str {
         self.task.as_deref().unwrap_or("default")
     }
@@ -58,6 +67,8 @@ pub(crate) struct Pack<'a> {
     /// Entries of routed files that are not current memory.
     pub(crate) withheld: Vec<Withheld<'a>>,
     pub(crate) fitted: Fitted<'a>,
+    /// The user's own preferences, loaded or not.
+    pub(crate) personal: Vec<Preference>,
     /// What an agent reads.
     pub(crate) text: String,
     /// The start of `text`, without the list of omissions.
@@ -82,9 +93,19 @@ pub(crate) struct Stage {
     pub(crate) tokens: usize,
 }
 
-/// `observe` is told of each stage as it ends.
+/// The project's pack, which is the same for every user. `observe` is told of each stage as it ends.
 pub(crate) fn build<'a>(
     snapshot: &'a Snapshot,
+    request: &Request,
+    observe: &mut dyn FnMut(Stage),
+) -> Result<Pack<'a>> {
+    build_for_user(snapshot, None, request, observe)
+}
+
+/// The pack, ending with the preferences of the `personal` store.
+pub(crate) fn build_for_user<'a>(
+    snapshot: &'a Snapshot,
+    personal: Option<&Snapshot>,
     request: &Request,
     observe: &mut dyn FnMut(Stage),
 ) -> Result<Pack<'a>> {
@@ -105,7 +126,16 @@ pub(crate) fn build<'a>(
     passed("rank", file_count, ranked.candidates.len(), 0);
 
     let contents = contents::contents(snapshot, &files, &ranked.elsewhere);
-    let fitted = fit::fit(snapshot, &files, &ranked.candidates, &contents, request, &mut warnings)?;
+    let preferences = personal.map(|personal| Preferences::of(personal, request));
+    let mut fitted = fit::fit(
+        snapshot,
+        &files,
+        &ranked.candidates,
+        &contents,
+        preferences.as_ref(),
+        request,
+        &mut warnings,
+    )?;
     passed(
         "fit",
         file_count,
@@ -113,8 +143,17 @@ pub(crate) fn build<'a>(
         fitted.loaded.iter().map(|entry| tokens::count(&entry.text)).sum(),
     );
 
-    let (header, text) = render::render(request.task_name(), &files, &fitted);
-    let tokens = tokens::count(&text);
+    let (header, mut text) = render::render(request.task_name(), &files, &fitted);
+    let mut tokens = tokens::count(&text);
+    let personal = preferences.map_or_else(Vec::new, |preferences| {
+        let room = request.cap() - Cost { tokens, bytes: text.len() };
+        let personal = preferences.append(&mut text, room);
+        let shared = std::mem::replace(&mut tokens, tokens::count(&text));
+        if request.budget.is_none() {
+            fitted.budget = fitted.budget.saturating_add(tokens.saturating_sub(shared));
+        }
+        personal
+    });
     passed("render", file_count, fitted.loaded.len(), tokens);
 
     Ok(Pack {
@@ -122,6 +161,7 @@ pub(crate) fn build<'a>(
         files,
         withheld: resolved.withheld,
         fitted,
+        personal,
         text,
         header,
         tokens,

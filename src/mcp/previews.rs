@@ -1,0 +1,66 @@
+//! The plans that this server has previewed. Only these can be applied, so none is written unseen.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use crate::app::App;
+use crate::app::change::{ChangeReport, Consent};
+use crate::edit::Operation;
+use crate::error::{Error, Result};
+use crate::text::normalize;
+
+const MOST_KEPT: usize = 32;
+
+/// Operations, and the store that they are for.
+#[derive(Debug, Clone)]
+pub(super) struct Work {
+    pub(super) app: App,
+    pub(super) operations: Vec<Operation>,
+    pub(super) is_personal: bool,
+}
+
+impl Work {
+    pub(super) fn run(&self, consent: &Consent) -> Result<ChangeReport> {
+        if self.is_personal {
+            self.app.operate_personal(&self.operations, consent)
+        } else {
+            self.app.operate(&self.operations, consent)
+        }
+    }
+}
+
+/// By plan id, oldest first. Work trees with equal stores give equal ids.
+#[derive(Debug, Default)]
+pub(super) struct Previews(VecDeque<(String, Work)>);
+
+impl Previews {
+    pub(super) fn keep(&mut self, id: &str, work: Work) {
+        self.discard(id, &work.app.store.root);
+        if self.0.len() == MOST_KEPT {
+            self.0.pop_front();
+        }
+        self.0.push_back((id.to_owned(), work));
+    }
+
+    pub(super) fn discard(&mut self, id: &str, root: &Path) {
+        self.0.retain(|(own, work)| own != id || work.app.store.root != root);
+    }
+
+    /// Without `root`, the plan may be for any work tree.
+    pub(super) fn find(&self, id: &str, root: Option<&Path>) -> Result<Work> {
+        let mut found = self
+            .0
+            .iter()
+            .filter(|(own, work)| own == id && root.is_none_or(|root| work.app.store.root == root));
+        match (found.next(), found.next()) {
+            (Some((_, work)), None) => Ok(work.clone()),
+            (Some(_), Some(_)) => Err(Error::invalid("this plan was previewed in several work trees")
+                .hint("pass worktree to say which one")),
+            (None, _) => Err(Error::refused(format!(
+                "no previewed plan here has the id `{}`; it may be applied already",
+                normalize::shortened(id, 80)
+            ))
+            .hint("call plan, then apply the id that it gives")),
+        }
+    }
+}

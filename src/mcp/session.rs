@@ -1,0 +1,252 @@
+//! What each tool does. Nothing of a store is kept between calls.
+
+use std::collections::BTreeMap;
+
+use rmcp::model::JsonObject;
+use serde_json::{Value, json};
+
+use super::arguments::Arguments;
+use super::catalog::Tool;
+use super::previews::{Previews, Work};
+use super::worktree;
+use crate::app::change::Consent;
+use crate::app::list::{Filter, list};
+use crate::app::read::ReadRequest;
+use crate::app::review::check::CheckRequest;
+use crate::app::search::{DEFAULT_LIMIT, SearchRequest, search};
+use crate::app::{App, Context, show::show, status::status};
+use crate::edit::{Operation, batch};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Kind, Status};
+use crate::pack;
+use crate::render::{Page, Report};
+use crate::store::Scope;
+use crate::text::{near, secrets};
+
+const ENTRIES_PER_PAGE: usize = 100;
+const MOST_FINDINGS: usize = 50;
+
+#[derive(Debug)]
+pub(super) struct Reply {
+    pub(super) text: String,
+    pub(super) is_error: bool,
+}
+
+impl Reply {
+    fn of(report: &impl Report) -> Self {
+        Self::with_text(report, text_of(report))
+    }
+
+    /// A model has no standard error, so warnings follow the result.
+    fn with_text(report: &impl Report, text: String) -> Self {
+        let (mut page, diagnostics) = (Page::new(false), report.diagnostics());
+        for (label, lines) in [("warning", &diagnostics.warnings), ("error", &diagnostics.errors)] {
+            for line in lines {
+                page.line(format!("{label}: {line}"));
+            }
+        }
+        Self { text: text + &page.into_text(), is_error: !diagnostics.errors.is_empty() }
+    }
+}
+
+fn text_of(report: &impl Report) -> String {
+    let mut page = Page::new(false);
+    report.write_text(&mut page);
+    page.into_text()
+}
+
+pub(super) fn error_text(error: &Error) -> String {
+    let mut page = Page::new(false);
+    page.line(format!("error: {error}"));
+    for hint in &error.hints {
+        page.line(format!("hint: {hint}"));
+    }
+    secrets::masked(&page.into_text())
+}
+
+#[derive(Debug)]
+pub(super) struct Session {
+    context: Context,
+    previews: Previews,
+}
+
+impl Session {
+    pub(super) fn new(context: Context) -> Self {
+        Self { context, previews: Previews::default() }
+    }
+
+    /// A failure is a result too, so that the model sees it and can correct the call.
+    pub(super) fn call(&mut self, tool: &Tool, given: JsonObject) -> Reply {
+        Arguments::checked(tool, given)
+            .and_then(|arguments| (tool.run)(self, &arguments))
+            .unwrap_or_else(|error| Reply { text: error_text(&error), is_error: true })
+    }
+
+    fn app(&self, arguments: &Arguments) -> Result<App> {
+        worktree::open(&self.context, arguments.text("worktree").as_deref())
+    }
+
+    pub(super) fn read(&mut self, arguments: &Arguments) -> Result<Reply> {
+        let pack = pack::Request {
+            task: arguments.text("task"),
+            query: arguments.text("query"),
+            paths: arguments.texts("paths"),
+            areas: arguments.texts("areas"),
+            profiles: arguments.texts("profiles"),
+            rules: arguments.texts("rules"),
+            budget: arguments.count("budget"),
+            ..pack::Request::default()
+        };
+        let app = self.app(arguments)?;
+        let snapshot = app.snapshot(Scope::Routable)?;
+        Ok(Reply::of(&app.read(&snapshot, &ReadRequest { pack, ..ReadRequest::default() })?))
+    }
+
+    pub(super) fn search(&mut self, arguments: &Arguments) -> Result<Reply> {
+        let request = SearchRequest {
+            words: arguments.text("query").unwrap_or_default(),
+            all: arguments.flag("all"),
+            filter: Filter::default(),
+            limit: arguments.count("limit").unwrap_or(DEFAULT_LIMIT),
+        };
+        Ok(Reply::of(&search(&self.app(arguments)?.snapshot(Scope::Everything)?, &request)?))
+    }
+
+    pub(super) fn show(&mut self, arguments: &Arguments) -> Result<Reply> {
+        let (app, id) = (self.app(arguments)?, arguments.text("id").unwrap_or_default());
+        let shown = show(&app.snapshot(Scope::Everything)?, &id);
+        // The tool has no `personal`, and a pack may name a personal preference.
+        let personal = |error: Error| match error.kind {
+            ErrorKind::Invalid => app.personal().and_then(|personal| personal.show(&id)).or(Err(error)),
+            _ => Err(error),
+        };
+        Ok(Reply::of(&shown.or_else(personal)?))
+    }
+
+    pub(super) fn browse(&mut self, arguments: &Arguments) -> Result<Reply> {
+        let snapshot = self.app(arguments)?.snapshot(Scope::Everything)?;
+        let offset = arguments.count("offset").unwrap_or_default();
+        if offset == 0 && arguments.without(&["worktree", "offset"]).is_empty() {
+            return Ok(Reply::of(&status(&snapshot)));
+        }
+        let kind = |name: String| {
+            Kind::parse(&name).ok_or_else(|| unknown("type", &name, &Kind::ALL.map(Kind::as_str)))
+        };
+        let status = |name: String| {
+            let found = Status::ALL.into_iter().find(|status| status.as_str() == name);
+            found.ok_or_else(|| unknown("status", &name, &Status::ALL.map(Status::as_str)))
+        };
+        let filter = Filter {
+            kind: arguments.text("type").map(kind).transpose()?,
+            status: arguments.text("status").map(status).transpose()?,
+            area: arguments.text("area"),
+            owner: arguments.text("owner"),
+        };
+        let file = arguments.text("file").map(|name| show(&snapshot, &name)).transpose()?;
+        let mut report = list(&snapshot, &filter, file.is_some());
+        report.entries.retain(|entry| file.as_ref().is_none_or(|file| file.entry.file == entry.file));
+        // A chapter has no entries to list.
+        if let Some(file) =
+            file.filter(|file| snapshot.entries().all(|entry| entry.document.file != file.entry.file))
+        {
+            return Ok(Reply::of(&file));
+        }
+        let (total, next) = (report.entries.len(), offset.saturating_add(ENTRIES_PER_PAGE));
+        report.entries = report.entries.into_iter().skip(offset).take(ENTRIES_PER_PAGE).collect();
+        let more =
+            if next < total { format!("Of {total}; pass offset {next} for more.\n") } else { String::new() };
+        Ok(Reply::with_text(&report, text_of(&report) + &more))
+    }
+
+    pub(super) fn add(&mut self, arguments: &Arguments) -> Result<Reply> {
+        let keys = arguments.without(&["worktree", "personal"]);
+        let operation = batch::operation(json!({ "add": keys }), &BTreeMap::new())?;
+        let work = Work {
+            app: self.app(arguments)?,
+            operations: vec![operation],
+            is_personal: arguments.flag("personal"),
+        };
+        self.change(work, &Consent::IfHarmless)
+    }
+
+    pub(super) fn plan(&mut self, arguments: &Arguments) -> Result<Reply> {
+        let app = self.app(arguments)?;
+        let operations = operations(&app, arguments)?;
+        self.change(Work { app, operations, is_personal: arguments.flag("personal") }, &Consent::Preview)
+    }
+
+    fn change(&mut self, work: Work, consent: &Consent) -> Result<Reply> {
+        let report = work.run(consent)?;
+        let text = text_of(&report);
+        if report.applied || report.files.is_empty() {
+            return Ok(Reply::with_text(&report, text));
+        }
+        self.previews.keep(&report.plan, work);
+        // What follows this line tells of the command line's flags.
+        let last_line = format!("Plan: {}\n", report.plan);
+        let preview = text.rsplit_once(&last_line).map_or(text.as_str(), |(preview, _)| preview);
+        let text = format!(
+            "{preview}{last_line}Nothing was written. To write this, call apply with this plan id.\n"
+        );
+        Ok(Reply::with_text(&report, text))
+    }
+
+    pub(super) fn apply(&mut self, arguments: &Arguments) -> Result<Reply> {
+        let id = arguments.text("plan").unwrap_or_default().trim().to_owned();
+        let asked = arguments.value("worktree").map(|_| self.app(arguments)).transpose()?;
+        let work = self.previews.find(&id, asked.as_ref().map(|app| app.store.root.as_path()))?;
+        let mut report = work.run(&Consent::Apply(Some(id.clone()))).map_err(|mut error| {
+            for hint in error.hints.iter_mut().filter(|hint| hint.contains("without --apply")) {
+                "call plan again, then apply the new id".clone_into(hint);
+            }
+            error
+        })?;
+        self.previews.discard(&id, &work.app.store.root);
+        // The model has seen the diffs.
+        report.files.iter_mut().for_each(|file| file.diff = None);
+        Ok(Reply::of(&report))
+    }
+
+    /// Findings are the result that was asked for, and so no error.
+    pub(super) fn check(&mut self, arguments: &Arguments) -> Result<Reply> {
+        let app = self.app(arguments)?;
+        let request = CheckRequest {
+            strict: arguments.flag("strict"),
+            base: arguments.text("base"),
+            ..CheckRequest::default()
+        };
+        let mut report = app.check(&app.snapshot(Scope::Everything)?, &request)?;
+        let surplus = report.findings.len().saturating_sub(MOST_FINDINGS);
+        if surplus > 0 {
+            report.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+            report.findings.truncate(MOST_FINDINGS);
+            report
+                .diagnostics
+                .warnings
+                .push(format!("{surplus} more findings are not shown; `custodian check` prints all"));
+        }
+        Ok(Reply::of(&report))
+    }
+}
+
+fn unknown(what: &str, name: &str, known: &[&str]) -> Error {
+    Error::invalid(format!("there is no {what} `{name}`"))
+        .suggest(&near::names(name, known))
+        .hint(format!("known: {}", known.join(", ")))
+}
+
+fn operations(app: &App, arguments: &Arguments) -> Result<Vec<Operation>> {
+    let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let set = arguments.value("set").and_then(Value::as_object).into_iter().flatten();
+    let set: BTreeMap<String, String> = set.map(|(name, value)| (name.clone(), as_text(value))).collect();
+    match (arguments.value("operations"), arguments.text("recipe")) {
+        (Some(operations), None) => batch::parse("operations", &operations.to_string(), &set),
+        // The command line takes any file here, which would reach outside the repository.
+        (None, Some(recipe)) if app.project_path(&recipe).is_none() || recipe.contains(['.', '\\']) => {
+            Err(Error::invalid("`recipe` takes a recipe's name, and no path").hint("for example: new-area"))
+        }
+        (None, Some(recipe)) => app.operations(&recipe, &set),
+        _ => Err(Error::invalid("`plan` takes either operations or a recipe")
+            .hint(r#"for example: operations [{"op": "promote", "id": "5be1", "type": "decision"}]"#)),
+    }
+}

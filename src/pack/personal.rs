@@ -1,0 +1,122 @@
+//! The user's own preferences, which end a pack under a label and within a budget of their own.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::cost::Cost;
+use super::{Request, Strategy, render};
+use crate::model::{EntryRef, Snapshot, Status, Supersessions, body, names};
+use crate::search::{self, Query};
+use crate::text::counted;
+
+const LABEL: &str =
+    "## Personal preferences\nThis user's own, for all their projects. The project's memory comes first.";
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Preference {
+    pub(crate) id: String,
+    pub(crate) title: String,
+    pub(crate) loaded: bool,
+    /// As printed; empty if it is left out.
+    pub(crate) text: String,
+    #[serde(skip)]
+    pub(crate) score: f32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Preferences {
+    /// In the order of the file.
+    entries: Vec<Preference>,
+    /// Indices into `entries`: the most relevant first, then the newest.
+    ranking: Vec<usize>,
+    budget: usize,
+}
+
+fn notice(count: usize) -> String {
+    format!("Omitted: {}; use `custodian list --personal`", counted(count, "preference"))
+}
+
+impl Preferences {
+    pub(super) fn of(snapshot: &Snapshot, request: &Request) -> Self {
+        let supersessions = Supersessions::of(snapshot);
+        let all = snapshot.document(names::PREFERENCES).into_iter().flat_map(|document| document.entries());
+        let current: Vec<EntryRef<'_>> =
+            all.filter(|entry| supersessions.status(*entry) == Status::Active).collect();
+        let scores = search::score(
+            &Query::new(request.query.as_deref().unwrap_or_default(), &request.paths),
+            &current,
+        );
+        let mut order: Vec<_> = current.iter().zip(&scores).enumerate().collect();
+        order.sort_by_key(|(index, (entry, score))| Reverse((score.value.to_bits(), entry.date, *index)));
+        let text = |entry: EntryRef<'_>| {
+            if request.strategy == Strategy::Index {
+                return render::name_line(entry);
+            }
+            // An entry may load without its neighbours, so each carries the headings that qualify it.
+            let groups = entry.groups().map(|(_, group)| body::group_text(&entry.document.text, group));
+            groups.fold(body::pack_text(entry, request.today), |text, group| format!("{group}\n{text}"))
+        };
+        let entries = current.iter().zip(&scores).map(|(entry, score)| Preference {
+            id: entry.id().to_owned(),
+            title: entry.title(),
+            loaded: false,
+            text: text(*entry),
+            score: score.value,
+        });
+        Self {
+            entries: entries.collect(),
+            ranking: order.into_iter().map(|(index, _)| index).collect(),
+            budget: snapshot.manifest().budgets.in_pack(names::PREFERENCES),
+        }
+    }
+
+    /// The entries that fit both `room` and their own budget, and what the section then takes.
+    fn choose(&self, room: Cost) -> (Vec<usize>, Cost) {
+        let within = |frame: Cost| {
+            let mut left = (room - frame).min(Cost { tokens: self.budget, bytes: usize::MAX });
+            let mut used = frame;
+            let mut chosen = self.ranking.clone();
+            chosen.retain(|index| {
+                let cost = self.entries.get(*index).map(|entry| Cost::of(&entry.text)).unwrap_or_default();
+                let fits = left.spend(cost);
+                used = used + if fits { cost } else { Cost::default() };
+                fits
+            });
+            (chosen, used)
+        };
+        let label = Cost::of(LABEL);
+        Some(within(label))
+            .filter(|(chosen, _)| chosen.len() == self.entries.len())
+            .unwrap_or_else(|| within(label + Cost::of(&notice(self.entries.len().max(2)))))
+    }
+
+    /// What the section would take of `room`.
+    pub(super) fn cost_within(&self, room: Cost) -> Cost {
+        let (chosen, used) = self.choose(room);
+        if chosen.is_empty() { Cost::default() } else { used }
+    }
+
+    /// Ends `text` with the section, if it fits `room`.
+    pub(super) fn append(mut self, text: &mut String, room: Cost) -> Vec<Preference> {
+        let (chosen, used) = self.choose(room);
+        for index in &chosen {
+            self.entries.get_mut(*index).into_iter().for_each(|entry| entry.loaded = true);
+        }
+        self.entries.iter_mut().filter(|entry| !entry.loaded).for_each(|entry| entry.text.clear());
+        if self.entries.is_empty() || !used.fits(room) {
+            return self.entries;
+        }
+        text.extend(["\n", LABEL, "\n"]);
+        if chosen.len() < self.entries.len() {
+            text.extend([&notice(self.entries.len() - chosen.len()), "\n"]);
+        }
+        let mut is_in_list = true;
+        for entry in self.entries.iter().filter(|entry| entry.loaded) {
+            let is_item = entry.text.starts_with("- ");
+            text.extend([if is_item && is_in_list { "" } else { "\n" }, &entry.text, "\n"]);
+            is_in_list = is_item;
+        }
+        self.entries
+    }
+}
