@@ -12,8 +12,14 @@ const POINTERS_HEADING: &str = "## Also relevant\nNot loaded; read with `custodi
 const HANDBOOK_HEADING: &str =
     "## Handbook\nBefore doing what a chapter covers, read it with `custodian show FILE`.";
 
+pub(super) struct Contents {
+    /// Every pack carries this, since an imported instruction file lives on in it.
+    pub(super) handbook: Listing,
+    pub(super) others: Listing,
+}
+
 /// Headings with their lines, in order of importance.
-pub(super) struct Contents(Vec<(&'static str, Vec<String>)>);
+pub(super) struct Listing(Vec<(&'static str, Vec<String>)>);
 
 /// The chapters and indexed modules that are not routed.
 pub(super) fn unloaded<'a>(snapshot: &'a Snapshot, files: &Loaded<'a>) -> impl Iterator<Item = &'a Document> {
@@ -28,11 +34,13 @@ pub(super) fn unloaded<'a>(snapshot: &'a Snapshot, files: &Loaded<'a>) -> impl I
 pub(super) fn contents<'a>(snapshot: &'a Snapshot, files: &Loaded<'a>, best: &[EntryRef<'a>]) -> Contents {
     let (chapters, modules): (Vec<_>, Vec<_>) =
         unloaded(snapshot, files).partition(|document| document.role == FileRole::Handbook);
-    Contents(vec![
-        (POINTERS_HEADING, best.iter().map(|entry| render::name_line(*entry)).collect()),
-        (HANDBOOK_HEADING, chapters.into_iter().filter_map(Document::whole).map(render::name_line).collect()),
-        (MODULES_HEADING, modules.into_iter().map(|module| module_line(snapshot, module)).collect()),
-    ])
+    let chapters = chapters.into_iter().filter_map(Document::whole).map(render::name_line).collect();
+    let pointers = best.iter().map(|entry| render::name_line(*entry)).collect();
+    let modules = modules.into_iter().map(|module| module_line(snapshot, module)).collect();
+    Contents {
+        handbook: Listing(vec![(HANDBOOK_HEADING, chapters)]),
+        others: Listing(vec![(POINTERS_HEADING, pointers), (MODULES_HEADING, modules)]),
+    }
 }
 
 fn module_line(snapshot: &Snapshot, document: &Document) -> String {
@@ -49,7 +57,7 @@ fn module_line(snapshot: &Snapshot, document: &Document) -> String {
     normalize::inert(&format!("- {}{flag}{}", document.name, about.unwrap_or_default())).into_owned()
 }
 
-impl Contents {
+impl Listing {
     /// As much as fits `room`, which it draws on, as one block for each heading.
     pub(super) fn within(&self, room: &mut Cost) -> Vec<String> {
         let rest_line = |count: usize| format!("- and {}: see `custodian status`", counted(count, "other"));

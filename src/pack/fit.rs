@@ -11,7 +11,10 @@ use crate::model::{EntryRef, FileRole, Snapshot, body, names};
 
 /// What the default budget adds to the routed files' own, for the frame.
 const FRAME_TOKENS: usize = 300;
-/// When entries compete, the table of contents may keep this fraction of the room from them.
+/// The list of chapters may take this fraction of an explicit budget's room, up to `HANDBOOK_TOKENS`.
+const HANDBOOK_DIVISOR: usize = 2;
+const HANDBOOK_TOKENS: usize = 600;
+/// When entries compete, the rest of the table of contents may keep this fraction of the room from them.
 const CONTENTS_DIVISOR: usize = 4;
 /// And the names of omitted entries this fraction, up to `NAMES_TOKENS`.
 const NAMES_DIVISOR: usize = 12;
@@ -68,6 +71,12 @@ pub(super) fn fit<'a>(
     };
     let budget = settle_budget(files, frame + notice, request, warnings)
         .map_err(|error| error.in_file(snapshot.file(names::BRIEF)))?;
+    let mut for_handbook = ((request.cap() - frame - notice) / HANDBOOK_DIVISOR)
+        .min(Cost { tokens: HANDBOOK_TOKENS, bytes: usize::MAX });
+    let handbook = contents.handbook.within(&mut for_handbook);
+    let frame = handbook.iter().fold(frame, |frame, block| frame + Cost::of(block));
+    // Only a default budget can be too small here, and it grows.
+    let budget = Cost { tokens: budget.tokens.max((frame + notice).tokens), ..budget };
     let share = (request.cap() - frame - notice) / PERSONAL_DIVISOR;
     let personal = preferences.map(|preferences| preferences.cost_within(share)).unwrap_or_default();
     let room = budget.min(request.cap() - personal) - frame;
@@ -84,7 +93,7 @@ pub(super) fn fit<'a>(
     }
     if basket.chosen.len() < in_reach {
         let (open, mut for_contents) = (room - notice, (room - notice) / CONTENTS_DIVISOR);
-        contents.within(&mut for_contents);
+        contents.others.within(&mut for_contents);
         for_names = (open / NAMES_DIVISOR).min(Cost { tokens: NAMES_TOKENS, bytes: NAMES_TOKENS * 5 });
         kept = notice + for_names + (open / CONTENTS_DIVISOR - for_contents);
         basket.empty(room - kept);
@@ -93,7 +102,7 @@ pub(super) fn fit<'a>(
 
     let has_omissions = basket.chosen.len() < candidates.len();
     let mut left = basket.room + kept - for_names - if has_omissions { notice } else { Cost::default() };
-    let contents = contents.within(&mut left);
+    let contents = [handbook, contents.others.within(&mut left)].concat();
     let (loaded, omitted) = place(basket, request);
     let mut left = left + for_names;
     let names = omitted
