@@ -104,10 +104,11 @@ impl<'a> Forbidden<'a> {
     }
 
     fn scopes_on(&self, path: &str) -> impl Iterator<Item = &[Ban<'a>]> {
+        let path = normalize::canonical(path);
         let covers = move |globs: &[Glob]| match globs {
             _ if path.starts_with(&self.store) => false,
-            [] => !instruction_files::instructs_agents(path),
-            globs => globs.iter().any(|glob| glob.matches(path)),
+            [] => !instruction_files::instructs_agents(&path),
+            globs => globs.iter().any(|glob| glob.matches(&path)),
         };
         self.scopes.iter().filter(move |(globs, _)| covers(globs)).map(|(_, bans)| bans.as_slice())
     }

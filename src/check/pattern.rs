@@ -37,7 +37,8 @@ impl Pattern {
 pub(super) struct Sieve {
     /// `None` lets every line through.
     any: Option<regex::bytes::Regex>,
-    /// Some pattern counts characters, which the sieve's bytes match only in ASCII.
+    /// Some pattern counts characters or has some that Unicode can spell in two ways, so the sieve's
+    /// bytes can be trusted only on ASCII lines.
     counts_characters: bool,
 }
 
@@ -46,9 +47,13 @@ impl Sieve {
         let (mut sources, mut counts_characters, mut is_usable) = (Vec::new(), false, true);
         for pattern in patterns {
             match pattern {
-                Pattern::Text(text) => sources.push(regex::escape(text)),
+                Pattern::Text(text) => {
+                    counts_characters |= !text.is_ascii();
+                    sources.push(regex::escape(text));
+                }
                 Pattern::Regex(regex) => {
                     let source = regex.as_str();
+                    counts_characters |= !source.is_ascii();
                     let rest =
                         source.replace(r"\\", "").replace(r"\.", "").replace(".*", "").replace(".+", "");
                     counts_characters |=

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 
 use super::Common;
+use super::consent::Previewed;
 use super::output::Format;
 use crate::app::review::check::CheckRequest;
 use crate::app::review::diff::DiffRequest;
@@ -57,9 +58,13 @@ pub(super) enum Command {
         #[arg(long, value_name = "N", default_value_t = DEFAULT_MARKER_SIZE as u8)]
         marker_size: u8,
     },
+    /// Merge by entry the memory files that git left in conflict
+    #[command(after_help = "Example:\n  git merge origin/main\n  custodian resolve --apply")]
+    Resolve(Previewed),
 }
 
 #[derive(Debug, Args)]
+#[command(mut_arg("apply", |apply| apply.requires("fix")))]
 pub(super) struct CheckArgs {
     /// Fail on warnings too
     #[arg(long)]
@@ -67,11 +72,16 @@ pub(super) struct CheckArgs {
     /// Also judge what changed since the merge base with REV; Forbid then counts added lines only
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// Preview the mechanical repairs
+    #[arg(long)]
+    fix: bool,
+    #[command(flatten)]
+    consent: Previewed,
     /// Quote removed entries, even in annotations and SARIF
     #[arg(long)]
     show_removed: bool,
     /// Print a rule's page
-    #[arg(long, value_name = "RULE", conflicts_with_all = ["strict", "base"])]
+    #[arg(long, value_name = "RULE", conflicts_with_all = ["strict", "base", "fix"])]
     explain: Option<String>,
 }
 
@@ -81,6 +91,7 @@ impl Command {
         let output = common.output();
         match self {
             Self::Check(arguments) => arguments.run(common),
+            Self::Resolve(consent) => output.report(&common.app()?.resolve(&consent.consent())?),
             Self::Diff { base, show_removed } => {
                 let (app, is_published) = (common.app()?, common.format == Format::Markdown);
                 let request = DiffRequest { base, disclosure: disclosure(show_removed, is_published) };
@@ -108,7 +119,7 @@ impl Command {
 
     fn require_format(&self, format: Format) -> Result<()> {
         let (extra, names): (&[Format], &str) = match self {
-            Self::Check(CheckArgs { explain: None, .. }) => {
+            Self::Check(CheckArgs { explain: None, fix: false, .. }) => {
                 (&[Format::Github, Format::Sarif], "text, json, github or sarif")
             }
             Self::Diff { .. } => (&[Format::Markdown], "text, json or markdown"),
@@ -130,6 +141,9 @@ impl CheckArgs {
         let app = common.app()?;
         let hides_removed = matches!(common.format, Format::Github | Format::Sarif) && !self.show_removed;
         let request = CheckRequest { strict: self.strict, base: self.base, hides_removed };
+        if self.fix {
+            return output.report(&app.fix(&request, &self.consent.consent())?);
+        }
         let report = app.check(&app.snapshot(Scope::Everything)?, &request)?;
         match common.format {
             Format::Github => {

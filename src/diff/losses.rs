@@ -26,22 +26,31 @@ pub(super) fn judge<'a>(
         (entry.kind, body::wording(entry), values(FieldName::Paths), values(FieldName::Forbid))
     };
     let surviving = LazyCell::new(|| live().map(essence).collect::<HashSet<_>>());
-    let restored: HashSet<String> = (changes.iter())
-        .filter(|change| change.kind == ChangeKind::Restored)
-        .map(|change| change.entry.id().to_lowercase())
-        .collect();
 
     let is_fingerprinted = |entry: EntryRef<'a>| {
         let witness = forgotten.holds_text().then(|| forgotten.witness(&Body::of(entry).statement)).flatten();
         witness.is_some_and(|witness| witness.field(FieldName::Fingerprints).is_some())
     };
 
+    let ids_of = |is_wanted: &dyn Fn(&Change<'a>) -> bool| -> HashSet<String> {
+        changes
+            .iter()
+            .filter(|change| is_wanted(change))
+            .map(|change| change.entry.id().to_lowercase())
+            .collect()
+    };
+    let restored = ids_of(&|change| change.kind == ChangeKind::Restored);
+    let erased = ids_of(&|change| change.after.is_none() && is_fingerprinted(change.entry));
+    let routed: HashSet<&String> = after.manifest().routed_files().map(|file| &file.name).collect();
+
     for change in changes {
         let Some(old) = change.before else { continue };
         let id = old.id().to_lowercase();
         let has_tombstone = forgetting.contains_key(&id)
             || forgetting.contains_key(&change.entry.id().to_lowercase())
-            || (change.after.is_none() && is_fingerprinted(old));
+            || erased.contains(&id)
+// Hard forgetting takes the place of a soft tombstone.
+|| old.values(FieldName::Forgets).any(|id| erased.contains(&id.to_lowercase()));
         if change.after.is_none() {
             if let Some(successor) = superseding.get(&id).filter(|_| was.status(old) == Status::Active) {
                 (change.kind, change.successors) = (ChangeKind::Superseded, vec![*successor]);
@@ -54,7 +63,9 @@ pub(super) fn judge<'a>(
         }
         let is_lifted = || old.values(FieldName::Forgets).any(|id| restored.contains(&id.to_lowercase()));
         match change.after {
-            Some(new) if is.status(new) == Status::Active => change.losses = weakenings(old, new),
+            Some(new) if is.status(new) == Status::Active => {
+                change.losses = weakenings(old, new, routed.contains(&new.document.name))
+            }
             _ if !binds(old) || has_tombstone || !change.successors.is_empty() || is_lifted() => {}
             _ if surviving.contains(&essence(old)) => {}
             None => change.losses.push("was removed"),
@@ -69,7 +80,7 @@ fn binds(entry: EntryRef<'_>) -> bool {
     matches!(entry.kind, Kind::Constraint | Kind::Tombstone) || entry.field(FieldName::Forbid).is_some()
 }
 
-fn weakenings(old: EntryRef<'_>, new: EntryRef<'_>) -> Vec<&'static str> {
+fn weakenings(old: EntryRef<'_>, new: EntryRef<'_>, is_routed: bool) -> Vec<&'static str> {
     let drops = |name| {
         let kept: HashSet<&str> = new.values(name).collect();
         old.values(name).any(|value| !kept.contains(value))
@@ -85,6 +96,10 @@ fn weakenings(old: EntryRef<'_>, new: EntryRef<'_>) -> Vec<&'static str> {
         (is_guard && is_reworded, "was reworded"),
         (is_guard && old.kind != new.kind, "became another kind of entry"),
         (is_guard && old.area().is_none() && new.area().is_some(), "now holds for one area only"),
+        (
+            is_guard && old.document.name != new.document.name && new.area().is_none() && !is_routed,
+            "left the routed files",
+        ),
         (is_stripped, "lost its reason"),
         (drops(FieldName::Forbid), "lost a Forbid pattern"),
         (drops(FieldName::Topic) || drops(FieldName::Fingerprints), "guards less of what was forgotten"),

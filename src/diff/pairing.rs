@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use crate::model::{EntryRef, FieldName, FileRole, Shape, body};
-use crate::text::{normalize, terms};
+use crate::text::{normalize, similarity::WordSet, terms};
 
 /// The share of their words that a rewording and its original have in common.
 const LEAST_SIMILARITY: f32 = 0.5;
@@ -99,25 +99,24 @@ impl<'a> Pairing<'_, 'a> {
             let memory = entries.into_iter().filter(|(_, entry)| {
                 entry.document.role != FileRole::Changelog && entry.field(FieldName::Fingerprints).is_none()
             });
-            memory.map(|(index, entry)| (index, entry.kind, words(entry))).collect::<Vec<_>>()
+            memory.map(|(index, entry)| (index, entry.kind, Words::of(entry))).collect::<Vec<_>>()
         };
         let (before, after) = (with_words(before), with_words(after));
         let mut holders: HashMap<&str, Vec<usize>> = HashMap::new();
         for (place, (_, _, words)) in before.iter().enumerate() {
-            words.iter().for_each(|word| holders.entry(word).or_default().push(place));
+            words.distinct.iter().for_each(|word| holders.entry(word).or_default().push(place));
         }
         let mut scored: Vec<(f32, usize, usize)> = Vec::new();
         for (new, kind, words) in &after {
             // The rarest words lead to the likeliest originals.
             let mut leads: Vec<_> =
-                words.iter().filter_map(|word| holders.get_key_value(word.as_str())).collect();
+                words.distinct.iter().filter_map(|word| holders.get_key_value(word.as_str())).collect();
             leads.sort_unstable_by_key(|(word, places)| (places.len(), **word));
             let places: HashSet<usize> =
                 leads.iter().flat_map(|(_, places)| places.iter().copied()).take(MOST_COMPARISONS).collect();
             for (old, _, old_words) in places.iter().map(|place| &before[*place]).filter(|old| old.1 == *kind)
             {
-                let shared = words.intersection(old_words).count();
-                let similarity = shared as f32 / (words.len() + old_words.len() - shared) as f32;
+                let similarity = words.set.similarity(&old_words.set);
                 if similarity >= LEAST_SIMILARITY {
                     scored.push((similarity, *old, *new));
                 }
@@ -131,13 +130,17 @@ impl<'a> Pairing<'_, 'a> {
 }
 
 /// The words that an entry chose: dates and labels, which all entries share, would make any two alike.
-fn words(entry: EntryRef<'_>) -> HashSet<String> {
-    let body = body::Body::of(entry);
-    let mut words = HashSet::new();
-    for part in [entry.title(), body.statement, body.reason.unwrap_or_default()] {
-        terms::for_each_word(&part, |word| {
-            words.insert(word.to_ascii_lowercase());
-        });
+struct Words {
+    set: WordSet,
+    distinct: HashSet<String>,
+}
+
+impl Words {
+    fn of(entry: EntryRef<'_>) -> Self {
+        let body = body::Body::of(entry);
+        let text = [entry.title(), body.statement, body.reason.unwrap_or_default()].join(" ");
+        let mut distinct = HashSet::new();
+        terms::for_each_word(&text, |word| _ = distinct.insert(word.to_ascii_lowercase()));
+        Self { set: WordSet::of(&text), distinct }
     }
-    words
 }

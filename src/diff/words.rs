@@ -25,8 +25,9 @@ pub(crate) fn runs(before: &str, after: &str) -> Vec<Run> {
         let (tag, removed, added) = operation.as_tag_tuple();
         let (removed, added) = (old.get(removed).unwrap_or_default(), new.get(added).unwrap_or_default());
         if tag == DiffTag::Equal {
-            let (head, rest) = added.split_at(added.len().min(CONTEXT));
-            let (cut, tail) = rest.split_at(rest.len().saturating_sub(CONTEXT));
+            let is_last = operation.old_range().end == old.len() && operation.new_range().end == new.len();
+            let (head, rest) = added.split_at(if runs.is_empty() { 0 } else { added.len().min(CONTEXT) });
+            let (cut, tail) = rest.split_at(rest.len().saturating_sub(if is_last { 0 } else { CONTEXT }));
             runs.push(Run::Same([head, if cut.len() > 1 { &["…"] } else { cut }, tail].concat().join(" ")));
             continue;
         }

@@ -1,6 +1,6 @@
 //! Joins the merged units into a file, with the spacing that their versions had.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::identity::Table;
 use super::units::{Form, Unit};
@@ -41,6 +41,11 @@ fn survivors(table: &Table<'_>, marker_size: usize) -> Vec<(usize, Merged)> {
     }
     let mut pieces = Vec::new();
     add_members(table, &mut members, None, marker_size, &mut pieces);
+    // One side may empty a list of modules while the other adds to it.
+    let is = |row: usize, form: Form| any_unit(table, row).is_some_and(|unit| unit.form == form);
+    let filled: HashSet<_> =
+        pieces.iter().filter(|(row, _)| is(*row, Form::Item)).map(|(row, _)| homes[*row]).collect();
+    pieces.retain(|(row, _)| !(is(*row, Form::Placeholder) && filled.contains(&homes[*row])));
     pieces
 }
 
@@ -103,7 +108,7 @@ fn gap<'a>(table: &Table<'a>, previous: usize, row: usize) -> &'a str {
     let alike = |side: usize| {
         own[side].and_then(|place| ending_at(side, place)).or_else(|| ending_at(side, before[side]? + 1))
     };
-    let plain = if forms == [Some(Form::Item); 2] { "" } else { "\n" };
+    let plain = if matches!(forms, [Some(Form::Item | Form::Group), Some(Form::Item)]) { "" } else { "\n" };
     (settled(known).flatten().or(known[1]).or(known[2]))
         .or_else(|| [1, 2, 0].into_iter().find_map(alike))
         .unwrap_or(plain)

@@ -9,6 +9,8 @@ use crate::text::{Span, dates::Date, lines, normalize, slice};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Form {
+    /// A line of the module index that says that its list is empty.
+    Placeholder,
     /// Front matter, the title, or a block that is no entry.
     Frame,
     Item,
@@ -145,7 +147,11 @@ fn of_manifest(document: &Document) -> Vec<(Unit<'_>, Span)> {
         for item in below.iter().take_while(|block| block.span.start < reach.end).filter(is_item) {
             let subject = || slice(&document.text, &item.content).split(':').next().unwrap_or_default();
             let name = modules.get(&item.span.start).copied().unwrap_or_else(subject);
-            units.push((Unit::new(Form::Item, name.to_owned(), item.span.clone()), 0..0));
+            let is_placeholder = heading.section == Section::Modules
+                && name.starts_with("None")
+                && !modules.contains_key(&item.span.start);
+            let form = if is_placeholder { Form::Placeholder } else { Form::Item };
+            units.push((Unit::new(form, name.to_owned(), item.span.clone()), 0..0));
         }
     }
     units

@@ -4,7 +4,8 @@ use crate::app::App;
 use crate::check::contracts::Waiver;
 use crate::error::Result;
 use crate::git::Git;
-use crate::model::Snapshot;
+use crate::model::{Snapshot, names};
+use crate::text::paths;
 
 pub(super) struct Branch {
     /// The merge base.
@@ -18,9 +19,19 @@ pub(super) struct Branch {
 impl App {
     pub(super) fn branch(&self, git: Git<'_>, base: &str) -> Result<Branch> {
         let commit = git.merge_base(base)?;
-        let before = git.snapshot(&commit, &self.store.folder)?;
+        let mut before = git.snapshot(&commit, &self.store.folder)?;
+        // Moving the store must not free a branch from it.
+        if before.document(names::MANIFEST).is_none()
+            && let Some(earlier) = git
+                .renames_since(&commit)?
+                .get(&before.file(names::MANIFEST))
+                .filter(|earlier| paths::file_name(earlier) == names::MANIFEST)
+        {
+            before = git.snapshot(&commit, paths::parent(earlier))?;
+        }
+        let stores = [before.file(""), format!("{}/", self.store.folder)];
         let mut changed_code = git.changed_paths(&commit)?;
-        changed_code.retain(|path| !path.starts_with(&before.file("")));
+        changed_code.retain(|path| stores.iter().all(|store| !path.starts_with(store)));
         let messages = git.messages_since(&commit)?;
         let waivers = messages.iter().filter_map(|(id, message)| Waiver::in_message(id, message)).collect();
         Ok(Branch { commit, before, changed_code, waivers })

@@ -3,15 +3,18 @@
 use serde::Serialize;
 
 use super::project::Disk;
+use crate::app::change::{ChangeReport, Consent, Gate};
 use crate::app::{App, Diagnostics};
 use crate::check::contracts::Waiver;
 use crate::check::{self, Base, Finding, Subject};
 use crate::diff;
+use crate::edit::changelog;
 use crate::error::Result;
 use crate::git::Git;
 use crate::model::Snapshot;
-use crate::model::manifest::settings::Severity;
-use crate::plan::Draft;
+use crate::model::manifest::settings::{Right, Severity};
+use crate::store::Scope;
+use crate::text::counted;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct CheckRequest {
@@ -75,10 +78,21 @@ impl App {
         })
     }
 
-    /// Drafts the mechanical repairs.
-    pub(crate) fn fix(&self, draft: &mut Draft) -> Result<()> {
-        let (snapshot, disk) = (draft.snapshot(), Disk::new(&self.store));
-        check::fix(&Subject::new(&snapshot, &disk, None, draft.today), draft)
+    /// Plans the mechanical repairs. It fails if the check would still fail after them.
+    pub(crate) fn fix(&self, request: &CheckRequest, consent: &Consent) -> Result<ChangeReport> {
+        let findings = self.check(&self.snapshot(Scope::Everything)?, request)?.findings;
+        let mut report = self.change(Right::Write, Gate::Sound, consent, |draft| {
+            let (snapshot, disk) = (draft.snapshot(), Disk::new(&self.store));
+            let subject = Subject::new(&snapshot, &disk, None, draft.today);
+            changelog::logged(draft, "fix", |draft| check::fix(&subject, draft))
+        })?;
+        let left: Vec<&Finding> = findings.iter().filter(|finding| !finding.fixable).collect();
+        let fails = left.iter().any(|finding| request.strict || finding.severity == Severity::Error);
+        let remarks = if fails { &mut report.diagnostics.errors } else { &mut report.diagnostics.warnings };
+        let remark =
+            || format!("no fix exists for {}; run `custodian check`", counted(left.len(), "finding"));
+        remarks.extend((!left.is_empty()).then(remark));
+        Ok(report)
     }
 
     /// What hosting sites put before a path from the project root: they count from the repository's top.

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::git::Git;
 use crate::model::{Document, FieldName, FileRole, Kind, Snapshot, Status, Supersessions};
 use crate::pack;
-use crate::text::{dates::Date, globs::Glob, secrets};
+use crate::text::{dates::Date, globs::Glob, normalize, secrets, slice};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct DiffRequest {
@@ -108,7 +108,10 @@ fn prose_changes(before: &Snapshot, after: &Snapshot, told: &BTreeSet<&str>) -> 
         before.documents().chain(after.documents()).map(|own| own.name.as_str()).collect();
     let change = |name: &str| {
         let (old, new, file) = (before.document(name), after.document(name), after.file(name));
-        let is_news = FileRole::of(name) != FileRole::Changelog && !told.contains(file.as_str());
+        // A group's lead-in is no entry, yet it loads with each of its entries.
+        let has_new_lead_in = || old.zip(new).is_some_and(|(old, new)| lead_ins(old) != lead_ins(new));
+        let is_news =
+            FileRole::of(name) != FileRole::Changelog && (!told.contains(file.as_str()) || has_new_lead_in());
         let change = if old.is_none() {
             "added"
         } else if new.is_none() {
@@ -119,6 +122,11 @@ fn prose_changes(before: &Snapshot, after: &Snapshot, told: &BTreeSet<&str>) -> 
         (is_news && diff::differs(old, new)).then_some(ProseChange { file, change })
     };
     names.into_iter().filter_map(change).collect()
+}
+
+fn lead_ins(document: &Document) -> Vec<String> {
+    let spans = document.groups().iter().flat_map(|group| &group.lead_in);
+    spans.map(|span| normalize::one_line(slice(&document.text, span))).collect()
 }
 
 fn pack_sizes(before: &Snapshot, after: &Snapshot, today: Date) -> Vec<PackSize> {

@@ -32,12 +32,15 @@ pub(crate) struct Event {
     pub(crate) change: ChangeView,
 }
 
+/// An entry's file and text, unless it is gone.
+type State = Option<(String, String)>;
+
 /// Follows an entry back in time by every id that it has had.
 struct Trail<'a> {
     asked: &'a str,
     ids: BTreeSet<String>,
     /// Each event, whether a merge made it, and the state that it left the entry in.
-    events: Vec<(Event, bool, Option<(String, String)>)>,
+    events: Vec<(Event, bool, State)>,
     disclosure: Disclosure,
 }
 

@@ -1,11 +1,14 @@
 //! The merge driver, `resolve`, and what `init --git` sets up.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use crate::app::App;
+use crate::app::change::{ChangeReport, Consent, Gate};
 use crate::error::{Error, Result};
 use crate::git::{Git, Objects};
 use crate::merge::{self, DEFAULT_MARKER_SIZE, Versions};
+use crate::model::manifest::settings::Right;
 use crate::model::{FileRole, ProblemKind, names};
 use crate::plan::Draft;
 use crate::text::counted;
@@ -44,9 +47,25 @@ fn name_in_store(path: &str) -> String {
 }
 
 impl App {
-    /// Drafts the merge by entry of each store file that git left with conflict markers. Returns
-    /// how many conflicts need a person.
-    pub(crate) fn resolve(&self, draft: &mut Draft) -> Result<usize> {
+    /// Plans the merge by entry of each store file that git left with conflict markers. It fails if
+    /// some conflict still needs a person.
+    pub(crate) fn resolve(&self, consent: &Consent) -> Result<ChangeReport> {
+        let left = Cell::new(0);
+        let mut report = self.change(Right::Write, Gate::Repair, consent, |draft| {
+            self.draft_merges(draft).map(|count| left.set(count))
+        })?;
+        let remark = || {
+            format!(
+                "{} cannot be merged by entry; settle each, then run `git add`",
+                counted(left.get(), "conflict")
+            )
+        };
+        report.diagnostics.errors.extend((left.get() > 0).then(remark));
+        Ok(report)
+    }
+
+    /// Returns how many conflicts remain.
+    fn draft_merges(&self, draft: &mut Draft) -> Result<usize> {
         let git = Git::open(&self.store.root, "resolve")?;
         let (snapshot, unmerged) = (draft.snapshot(), git.unmerged(&self.store.folder)?);
         let mut objects = Objects::open(git)?;
@@ -87,7 +106,7 @@ impl App {
         }
         if left == 0 && !unmerged.is_empty() {
             draft.note(format!(
-                "Once it is written, run `git add {}` and finish the merge.",
+                "With the plan applied, run `git add {}` and finish the merge.",
                 self.store.folder
             ));
         }

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use crate::check::finding::place;
 use crate::check::{Finding, Rule, Subject};
+use crate::error::Result;
+use crate::plan::Draft;
 
+use crate::edit::layout;
 use crate::model::{Document, EntryRef, FileRole, body};
 
 pub(super) const RULE: Rule = Rule {
@@ -16,6 +19,7 @@ pub(super) const RULE: Rule = Rule {
     failing: &[("constraints.md", "- Weigh flour.\n- Sift flour.\n- Weigh flour.\n")],
     passing: &[("constraints.md", "- Weigh flour.\n- Sift flour.\n")],
     run,
+    fix: Some(fix),
 
     ..Rule::WARNING
 };
@@ -39,4 +43,12 @@ fn copies(document: &Document) -> Vec<(EntryRef<'_>, EntryRef<'_>)> {
 
 fn is_identical(first: EntryRef<'_>, copy: EntryRef<'_>) -> bool {
     crate::diff::field_changes(first, copy).is_empty()
+}
+
+fn fix(_subject: &Subject<'_>, draft: &mut Draft) -> Result<()> {
+    let snapshot = draft.snapshot();
+    let identical = snapshot.documents().flat_map(copies).filter(|(first, copy)| is_identical(*first, *copy));
+    let dropped: Vec<EntryRef<'_>> = identical.map(|(_, copy)| copy).collect();
+    dropped.iter().for_each(|copy| draft.record("dropped", *copy));
+    layout::remove(draft, &dropped)
 }

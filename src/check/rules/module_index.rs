@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 
 use crate::check::{Finding, Rule, Subject};
+use crate::error::Result;
+use crate::plan::Draft;
 
-use crate::model::FileRole;
+use crate::edit::index::{self, Listing};
+use crate::model::{Document, Snapshot};
 
 pub(super) const RULE: Rule = Rule {
     name: "module-index",
@@ -24,27 +27,17 @@ pub(super) const RULE: Rule = Rule {
     ],
     needs_every_file: true,
     run,
+    fix: Some(fix),
 
     ..Rule::ERROR
 };
 
 fn run(subject: &Subject<'_>) -> Vec<Finding> {
     let (snapshot, manifest) = (subject.snapshot, subject.snapshot.manifest());
-    let indexed = manifest.modules.iter().map(|module| &module.name);
-    let known: HashSet<&String> = indexed.chain(manifest.routed_files().map(|file| &file.name)).collect();
-    let unlisted = snapshot
-        .documents()
-        .filter(|document| {
-            matches!(document.role, FileRole::Rules | FileRole::Profile | FileRole::Area)
-                && !known.contains(&document.name)
-        })
-        .map(|document| {
-            Finding::in_file(
-                &document.file,
-                format!("{} is not in the manifest's module index", document.name),
-            )
+    let unlisted = unreachable(snapshot).map(|document| {
+        Finding::in_file(&document.file, format!("{} is not in the manifest's module index", document.name))
             .fixable(true)
-        });
+    });
     let absent =
         manifest.modules.iter().filter(|module| snapshot.document(&module.name).is_none()).map(|module| {
             Finding::at(
@@ -55,4 +48,15 @@ fn run(subject: &Subject<'_>) -> Vec<Finding> {
             .hint("restore the file, or remove this line")
         });
     unlisted.chain(absent).collect()
+}
+
+fn unreachable(snapshot: &Snapshot) -> impl Iterator<Item = &Document> {
+    let routed: HashSet<&String> = snapshot.manifest().routed_files().map(|file| &file.name).collect();
+    index::unlisted(snapshot).filter(move |document| !routed.contains(&document.name))
+}
+
+fn fix(subject: &Subject<'_>, draft: &mut Draft) -> Result<()> {
+    unreachable(subject.snapshot).try_for_each(|document| {
+        index::list(draft, &Listing { name: document.name.clone(), ..Listing::default() })
+    })
 }

@@ -6,6 +6,7 @@ use crate::app::review::log::LogReport;
 use crate::app::review::view::ChangeView;
 use crate::diff::words::Run;
 use crate::diff::{ChangeKind, FieldChange};
+use crate::model::FieldName;
 use crate::render::{Page, Report, style};
 use crate::text::{counted, normalize::shortened};
 
@@ -135,7 +136,9 @@ pub(super) fn details(change: &ChangeView) -> Vec<String> {
     details.extend(change.fields.iter().map(field));
     details.extend(change.superseded_by.iter().take(3).map(|successor| format!("Now: {}", successor.title)));
     details.extend(change.previous_file.iter().map(|file| format!("From {file}")));
-    details.extend((!change.owners.is_empty()).then(|| format!("Owner: {}", change.owners.join(", "))));
+    let is_untold = !change.owners.is_empty()
+        && change.fields.iter().all(|field| field.name != FieldName::Owner.as_str());
+    details.extend(is_untold.then(|| format!("Owner: {}", change.owners.join(", "))));
     details
 }
 
