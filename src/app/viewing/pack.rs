@@ -1,0 +1,78 @@
+//! A pack as `read` builds it, laid open: its stages, and why each file and entry is in or out.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Viewer;
+use crate::app::Diagnostics;
+use crate::app::read::{ReadRequest, TimedStage, Verdict};
+use crate::error::Result;
+use crate::model::{EntryRef, Kind, Snapshot};
+use crate::pack::{self, Strategy};
+use crate::text::tokens;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PackRequest {
+    task: Option<String>,
+    query: Option<String>,
+    paths: Vec<String>,
+    areas: Vec<String>,
+    budget: Option<usize>,
+    strategy: Strategy,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct PackView {
+    task: String,
+    budget: usize,
+    tokens: usize,
+    /// What `read` prints.
+    text: String,
+    stages: Vec<TimedStage>,
+    files: Vec<Verdict>,
+    entries: Vec<EntryVerdict>,
+    #[serde(flatten)]
+    diagnostics: Diagnostics,
+}
+
+#[derive(Debug, Serialize)]
+struct EntryVerdict {
+    #[serde(flatten)]
+    verdict: Verdict,
+    kind: Kind,
+    /// What it costs in the pack.
+    tokens: usize,
+}
+
+impl Viewer {
+    pub(crate) fn pack(&self, snapshot: &Snapshot, request: PackRequest) -> Result<PackView> {
+        let PackRequest { task, query, paths, areas, budget, strategy } = request;
+        let pack = pack::Request { task, query, paths, areas, budget, strategy, ..pack::Request::default() };
+        let report = self.app.read(snapshot, &ReadRequest { pack, ..ReadRequest::default() })?;
+        let (explanation, fitted) = (report.explanation(), &report.pack.fitted);
+
+        let placed =
+            fitted.loaded.iter().chain(&fitted.omitted).map(|own| (own.entry, tokens::count(&own.text)));
+        let withheld = report.pack.withheld.iter().map(|own| (own.entry, 0));
+        let mut facts = HashMap::new();
+        for (entry, tokens) in placed.chain(withheld) {
+            facts.entry(EntryRef::id(entry)).or_insert((entry.kind, tokens));
+        }
+        let entries = explanation.entries.into_iter().map(|verdict| {
+            let (kind, tokens) = facts.get(verdict.id.as_str()).copied().unwrap_or((Kind::Note, 0));
+            EntryVerdict { kind, tokens: if verdict.loaded { tokens } else { 0 }, verdict }
+        });
+        Ok(PackView {
+            entries: entries.collect(),
+            files: explanation.files,
+            budget: fitted.budget,
+            tokens: report.pack.tokens,
+            task: report.pack.task,
+            text: report.pack.text,
+            stages: report.stages,
+            diagnostics: report.diagnostics,
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! Saving a whole file from an editor, as a plan like any other.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+use similar::{Algorithm, DiffTag};
+
+use super::Viewer;
+use super::file::{Place, version_of};
+use crate::app::change::{ChangeReport, Consent, Gate};
+use crate::error::{Error, Result};
+use crate::model::manifest::settings::Right;
+use crate::model::{Document, FileRole};
+use crate::plan::Draft;
+use crate::text::{lines, secrets, slice};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SaveRequest {
+    file: String,
+    text: String,
+    /// The version that the editor loaded; `None` for a new file.
+    version: Option<String>,
+    /// The plan to apply; without one, the save is previewed.
+    plan: Option<String>,
+}
+
+impl Viewer {
+    pub(crate) fn save(&self, request: &SaveRequest) -> Result<ChangeReport> {
+        let place = Place::of(&self.app.store.folder, &request.file)?;
+        let consent = request.plan.clone().map_or(Consent::Preview, |plan| Consent::Apply(Some(plan)));
+        self.app.change(place.right(), Gate::Repair, &consent, |draft| match place {
+            Place::Store(name) => self.save_in_store(draft, name, request),
+            Place::Skill => {
+                if !self.is_skill_file(&request.file) {
+                    return Err(request.not_created());
+                }
+                let file = self.app.store.project_file(&request.file)?;
+                let text = request.replacing(file.text.as_deref())?;
+                draft.write_project_file(&file, text);
+                Ok(())
+            }
+        })
+    }
+
+    fn is_skill_file(&self, file: &str) -> bool {
+        super::file::skill_documents(&self.app.store).iter().any(|document| document.file == file)
+    }
+
+    fn save_in_store(&self, draft: &mut Draft, name: &str, request: &SaveRequest) -> Result<()> {
+        let before = draft.snapshot();
+        let old = before.document(name);
+        if old.is_none() && FileRole::of(name) == FileRole::Data {
+            return Err(request.not_created());
+        }
+        draft.write(name, request.replacing(old.map(|old| old.text.as_str()))?)?;
+
+        let after = draft.snapshot();
+        let Some(new) = after.document(name) else { return Ok(()) };
+        let count = |document: &Document| document.entries().len();
+        if old.is_some_and(|old| count(new) < count(old)) {
+            self.app.roles.require(before.manifest(), Right::Forget)?;
+        }
+        let in_manifest = after.manifest().problems.iter().filter(|_| new.role == FileRole::Manifest);
+        for problem in new.problems().iter().chain(in_manifest) {
+            draft.warn(problem.to_warning(&new.file));
+        }
+        Ok(())
+    }
+}
+
+impl SaveRequest {
+    fn not_created(&self) -> Error {
+        Error::invalid("the viewer creates only Markdown files of the store").in_file(&self.file)
+    }
+
+    /// The text to write over `old`, if that is what the editor loaded.
+    fn replacing(&self, old: Option<&str>) -> Result<String> {
+        if old.map(version_of) != self.version {
+            return Err(Error::refused("the file changed on disk since it was opened; nothing was written")
+                .in_file(&self.file)
+                .hint("compare the two versions, then save again"));
+        }
+        let old = old.unwrap_or_default();
+        let known: HashSet<&str> = secrets::find(old).iter().map(|secret| slice(old, &secret.span)).collect();
+        let found = secrets::find(&self.text);
+        match found.iter().find(|secret| !known.contains(slice(&self.text, &secret.span))) {
+            Some(secret) => {
+                Err(Error::refused(format!("the line holds a likely credential ({})", secret.what))
+                    .at(&self.file, lines::number_at(&self.text, secret.span.start))
+                    .hint("say where the credential is kept, not what it is"))
+            }
+            None => Ok(in_form_of(old, &self.text)),
+        }
+    }
+}
+
+/// `new` with the byte order mark of `old`. Kept lines keep their endings, and others take the usual one.
+fn in_form_of(old: &str, new: &str) -> String {
+    let (mark, old) = old.split_at_checked(lines::bom_length(old)).unwrap_or(("", old));
+    let new = new.trim_start_matches('\u{feff}');
+    if !old.contains("\r\n") {
+        return format!("{mark}{new}");
+    }
+    let usual = if old.matches("\r\n").count() * 2 >= old.matches('\n').count() { "\r\n" } else { "\n" };
+    let with_lf = |text: &str| text.replace("\r\n", "\n");
+    let (old_with_lf, new) = (with_lf(old), with_lf(new));
+    let [written, before, after] =
+        [old, &old_with_lf, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let mut text = mark.to_owned();
+    for step in similar::capture_diff_slices(Algorithm::Patience, &before, &after) {
+        if step.tag() == DiffTag::Equal {
+            text.extend(written.get(step.old_range()).unwrap_or_default().iter().copied());
+        } else {
+            text.extend(
+                after.get(step.new_range()).unwrap_or_default().iter().map(|line| line.replace('\n', usual)),
+            );
+        }
+    }
+    text
+}

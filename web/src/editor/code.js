@@ -1,0 +1,37 @@
+/** How every CodeMirror editor on the page is set up. */
+
+import * as cm from "../../vendor/codemirror.js";
+
+const markdown = new cm.Language(cm.defineLanguageFacet(), cm.parser.configure(cm.GFM), [], "markdown");
+const nonce = document.querySelector("meta[name=style-nonce]")?.getAttribute("content") ?? "";
+
+/** Tab is left to move the focus. @param {string} label @param {boolean} [isMarkdown] */
+export function extensions(label, isMarkdown = true) {
+  return [
+    cm.EditorView.cspNonce.of(nonce),
+    cm.EditorView.contentAttributes.of({ "aria-label": label }),
+    cm.EditorView.lineWrapping,
+    cm.EditorView.perLineTextDirection.of(true),
+    cm.lineNumbers(),
+    cm.highlightSpecialChars(),
+    cm.history(),
+    cm.search({ top: true }),
+    cm.keymap.of([...cm.defaultKeymap, ...cm.historyKeymap, ...cm.searchKeymap]),
+    cm.syntaxHighlighting(cm.classHighlighter),
+    isMarkdown ? markdown.extension : [],
+  ];
+}
+
+/** A stray carriage return is text, and is saved as it was. @param {string} text */
+export function documentOf(text) {
+  return cm.Text.of(text.split("\n"));
+}
+
+/** The one change that turns `old` into `text` and leaves the cursor alone elsewhere. @param {string} old @param {string} text */
+export function replacement(old, text) {
+  const most = Math.min(old.length, text.length);
+  let [start, end] = [0, 0];
+  while (start < most && old[start] === text[start]) start++;
+  while (end < most - start && old.at(-1 - end) === text.at(-1 - end)) end++;
+  return { from: start, to: old.length - end, insert: documentOf(text.slice(start, text.length - end)) };
+}

@@ -1,0 +1,89 @@
+/** The rendered side of the editor. Of a long file, it holds the part around one line. */
+
+/** @import { Finding, Passage, Rendering } from "../types.js" */
+
+import { counted, fill, h } from "../dom.js";
+import { badges, button, empty, notice, prose, withCode } from "../parts.js";
+import { address } from "../router.js";
+
+/** @param {Passage} passage @param {Finding[]} findings @param {boolean} isSaved */
+function passageView(passage, findings, isSaved) {
+  const { entry, line } = passage;
+  const notices = findings.map(({ severity, message }) => notice(severity, withCode(message)));
+  if (!entry) return h("div", { "data-line": line }, prose(passage), notices);
+  const open =
+    isSaved && h("a", { href: address("entry", entry.id), "aria-label": `Open ${entry.title}` }, "Open");
+  return h(
+    "article",
+    { class: `card entry ${entry.status}`, "data-line": line, "data-id": entry.id, "data-kind": entry.kind },
+    h("header", {}, badges(entry), open),
+    prose(passage),
+    notices,
+  );
+}
+
+export class Preview {
+  element = h("section", { class: "preview", "aria-label": "Preview", tabindex: 0 });
+  /** @type {Rendering | null} */
+  #shown = null;
+
+  /**
+   * @param {Rendering} rendering @param {Finding[]} findings
+   * @param {boolean} isSaved Whether its entries exist in the store, and so can be opened.
+   * @param {(line: number) => void} reveal
+   */
+  draw(rendering, findings, isSaved, reveal) {
+    const { passages, before, after } = rendering;
+    this.#shown = rendering;
+    const views = passages.map((passage, index) => {
+      const end = passages[index + 1]?.line ?? (after ? passage.line + 1 : Infinity);
+      return passageView(
+        passage,
+        findings.filter(({ line }) => line >= passage.line && line < end),
+        isSaved,
+      );
+    });
+    const beyond = (
+      /** @type {number} */ count,
+      /** @type {string} */ word,
+      /** @type {Passage | undefined} */ edge,
+    ) =>
+      count > 0 &&
+      button(counted(count, `${word} passage`), () => reveal(edge?.line ?? 1), { class: "more" });
+    fill(
+      this.element,
+      beyond(before, "earlier", passages[0]),
+      views,
+      beyond(after, "later", passages.at(-1)),
+      views.length === 0 &&
+        empty("file", "Nothing to show", "What the file holds is rendered here as you type."),
+    );
+  }
+
+  /** @param {number} line */
+  holds(line) {
+    const { passages = [], before = 0, after = 0 } = this.#shown ?? {};
+    return !(before && line < (passages[0]?.line ?? 0)) && !(after && line > (passages.at(-8)?.line ?? 0));
+  }
+
+  /** Scrolls to where `line` of the source is rendered. @param {number} line */
+  follow(line) {
+    const views = [...this.element.children]
+      .filter((own) => own instanceof HTMLElement)
+      .filter((own) => own.dataset.line);
+    const index = views.findLastIndex((own) => Number(own.dataset.line) <= line);
+    const [view, next] = [views[index], views[index + 1]];
+    if (!view || line <= 1) return this.element.scrollTo(0, 0);
+    const start = Number(view.dataset.line);
+    const further = next
+      ? ((line - start) / (Number(next.dataset.line) - start)) * (next.offsetTop - view.offsetTop)
+      : 0;
+    this.element.scrollTo(0, view.offsetTop + further - 12);
+  }
+
+  /** @param {string | undefined} id */
+  select(id) {
+    for (const card of this.element.querySelectorAll("article"))
+      card.classList.toggle("chosen", card.dataset.id === id);
+  }
+}

@@ -1,0 +1,163 @@
+/** Draws one frame of the graph. Lines and text keep their size on screen at any zoom. */
+
+/** @import { EdgeKind } from "../types.js" */
+/** @import { Link, Point, Scene } from "./layout.js" */
+
+import { KINDS } from "../parts.js";
+
+/**
+ * @typedef {object} Frame
+ * @property {Scene} scene
+ * @property {{x: number, y: number, k: number}} transform
+ * @property {number} width
+ * @property {number} height
+ * @property {Point | undefined} chosen It stands out with its neighbours.
+ * @property {Set<string>} lit The ids of entries that agents have been given.
+ * @property {Record<string, string>} colours
+ */
+
+export const COLOURS = [...KINDS, "text", "muted", "line", "page", "hull", "accent", "lit", "shared"];
+
+/** @type {Record<EdgeKind, {colour: string, width: number, dash: number[], isDirected?: boolean}>} */
+const LOOKS = {
+  link: { colour: "accent", width: 1.6, dash: [], isDirected: true },
+  supersedes: { colour: "tombstone", width: 1.6, dash: [], isDirected: true },
+  key: { colour: "shared", width: 1.2, dash: [] },
+  path: { colour: "shared", width: 1.2, dash: [] },
+  evidence: { colour: "shared", width: 1.2, dash: [] },
+  area: { colour: "shared", width: 1, dash: [] },
+  terms: { colour: "muted", width: 1, dash: [3, 3] },
+};
+/** With more nodes in sight, only edges that somebody wrote are drawn. */
+const MOST_WITH_ALL_EDGES = 800;
+/** With more nodes in sight, titles would hide the picture. */
+const MOST_WITH_TITLES = 45;
+const MOST_LABELS = 120;
+const FONT = "Inter, system-ui, sans-serif";
+
+/** @param {CanvasRenderingContext2D} pen @param {Frame} frame */
+export function paint(pen, { scene, transform, width, height, chosen, lit, colours }) {
+  const { k } = transform;
+  const x = (/** @type {{x: number}} */ own) => own.x * k + transform.x;
+  const y = (/** @type {{y: number}} */ own) => own.y * k + transform.y;
+  const radius = (/** @type {Point} */ point) => Math.max(1.2, point.r * Math.min(k * 1.15, 1.4));
+  const isInSight = (/** @type {{x: number, y: number, r: number}} */ own) =>
+    Math.abs(x(own) - width / 2) < width / 2 + own.r * k &&
+    Math.abs(y(own) - height / 2) < height / 2 + own.r * k;
+  const colour = (/** @type {string} */ name) => colours[name] ?? "gray";
+  const circle = (/** @type {{x: number, y: number}} */ own, /** @type {number} */ r) => {
+    pen.beginPath();
+    pen.arc(x(own), y(own), r, 0, 2 * Math.PI);
+  };
+  const points = scene.points.filter(isInSight);
+  const groups = scene.groups.filter((group) => group.name && isInSight(group));
+  const near = new Set(chosen && [chosen, ...chosen.links.flatMap(({ source, target }) => [source, target])]);
+
+  /** @param {Link} link */
+  function drawLink({ source, target, kind }) {
+    const look = LOOKS[kind];
+    const isOwn = source === chosen || target === chosen;
+    const strength = source.group === target.group || look.isDirected ? 0.75 : 0.3;
+    pen.globalAlpha = isOwn ? 1 : chosen ? 0.12 : strength;
+    pen.strokeStyle = pen.fillStyle = colour(look.colour);
+    pen.lineWidth = look.width + (isOwn ? 0.4 : 0);
+    pen.setLineDash(look.dash);
+    pen.stroke(new Path2D(`M${x(source)} ${y(source)}L${x(target)} ${y(target)}`));
+    if (!look.isDirected) return;
+    const angle = Math.atan2(source.y - target.y, source.x - target.x);
+    const corner = (/** @type {number} */ distance, /** @type {number} */ turn) =>
+      pen.lineTo(
+        x(target) + (radius(target) + distance) * Math.cos(angle + turn),
+        y(target) + (radius(target) + distance) * Math.sin(angle + turn),
+      );
+    pen.beginPath();
+    corner(1, 0);
+    corner(9, 0.24);
+    corner(9, -0.24);
+    pen.fill();
+  }
+
+  /** An entry that is not current is hollow. @param {Point} point */
+  function drawPoint(point) {
+    const { id, kind, status } = point.entry;
+    const [r, opacity] = [radius(point), chosen && !near.has(point) ? 0.3 : 1];
+    if (lit.has(id)) {
+      [pen.globalAlpha, pen.fillStyle] = [0.55 * opacity, colour("lit")];
+      circle(point, r + 6);
+      pen.fill();
+    }
+    const isCurrent = status === "active" || status === "candidate";
+    [pen.globalAlpha, pen.fillStyle] = [opacity, colour(isCurrent ? kind : "page")];
+    if (r < 2) return pen.fillRect(x(point) - r, y(point) - r, 2 * r, 2 * r);
+    circle(point, r);
+    pen.fill();
+    [pen.strokeStyle, pen.lineWidth] = [
+      colour(point === chosen ? "text" : isCurrent ? "page" : kind),
+      point === chosen ? 2 : 1.3,
+    ];
+    if (r > 3 || !isCurrent) pen.stroke();
+  }
+
+  /** @type {{middle: number, top: number, half: number}[]} */
+  const taken = [];
+  /** Unless it would cover an earlier one. @param {string} text @param {number} middle @param {number} top @param {string} ink */
+  function label(text, middle, top, ink) {
+    if (taken.length >= MOST_LABELS) return false;
+    const half = pen.measureText(text).width / 2 + 3;
+    if (taken.some((box) => Math.abs(box.middle - middle) < box.half + half && Math.abs(box.top - top) < 14))
+      return false;
+    taken.push({ middle, top, half });
+    [pen.strokeStyle, pen.fillStyle, pen.lineWidth] = [colour("page"), colour(ink), 4];
+    pen.strokeText(text, middle, top);
+    pen.fillText(text, middle, top);
+    return true;
+  }
+
+  /** @param {Point} point @param {number} length */
+  function title(point, length) {
+    const characters = [...point.entry.title.replaceAll("`", "")];
+    const text = characters.slice(0, length).join("") + (characters.length > length ? "…" : "");
+    label(text, x(point), y(point) + radius(point) + 4, "text") ||
+      label(text, x(point), y(point) - radius(point) - 15, "text");
+  }
+
+  pen.clearRect(0, 0, width, height);
+  [pen.globalAlpha, pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [1, colour("hull"), colour("line"), 1];
+  for (const group of groups) {
+    circle(group, group.r * k);
+    pen.fill();
+    pen.stroke();
+  }
+  const isLarge = scene.points.length > MOST_WITH_ALL_EDGES;
+  for (const link of scene.links) {
+    const { source, target, kind } = link;
+    const isDrawn =
+      !isLarge ||
+      LOOKS[kind].isDirected ||
+      (points.length <= MOST_WITH_ALL_EDGES && isInSight(source) && isInSight(target));
+    if (isDrawn || source === chosen || target === chosen) drawLink(link);
+  }
+  pen.setLineDash([]);
+  points.forEach(drawPoint);
+
+  [pen.globalAlpha, pen.textAlign, pen.textBaseline, pen.lineJoin] = [1, "center", "top", "round"];
+  pen.font = `600 12px ${FONT}`;
+  if (chosen) title(chosen, 72);
+  pen.font = `12px ${FONT}`;
+  for (const point of near) if (point !== chosen) title(point, 36);
+  pen.font = `600 12.5px ${FONT}`;
+  for (const group of groups)
+    label(group.name, x(group), y(group) - group.r * k - 17, chosen ? "muted" : "text");
+  pen.font = `12px ${FONT}`;
+  if (points.length <= MOST_WITH_TITLES || k > 2)
+    for (const point of points)
+      if (!near.has(point)) {
+        pen.globalAlpha = chosen ? 0.55 : 1;
+        title(point, 30);
+      }
+  pen.globalAlpha = 1;
+  pen.font = `italic 11px ${FONT}`;
+  for (const { source, target, label: text } of chosen?.links ?? []) {
+    label(text, (x(source) + x(target)) / 2, (y(source) + y(target)) / 2 - 6, "muted");
+  }
+}

@@ -1,0 +1,163 @@
+/** Small pieces that several views share. */
+
+/** @import { Attributes, Child } from "./dom.js" */
+/** @import { IconName } from "./icons.js" */
+/** @import { Kind, Passage, Summary } from "./types.js" */
+
+import { Failure } from "./api.js";
+import { capitalised, h } from "./dom.js";
+import { icon } from "./icons.js";
+import { address } from "./router.js";
+import { shortName } from "./state.js";
+
+/** @type {Kind[]} */
+export const KINDS = ["decision", "constraint", "tombstone", "preference", "rule", "note", "candidate"];
+
+/** @param {Kind} kind */
+export function dot(kind) {
+  return h("span", { class: "dot", "data-kind": kind, role: "img", "aria-label": kind, title: kind });
+}
+
+/** @param {{kind: Kind, status?: string}} entry */
+export function badges({ kind, status = "active" }) {
+  return [
+    h("span", { class: "badge", "data-kind": kind }, kind),
+    status !== "active" && status !== kind && h("span", { class: "badge" }, status),
+  ];
+}
+
+/** Text in which backticks mark code. @param {string} text */
+export function withCode(text) {
+  const runs = text.split("`");
+  return runs.length % 2 ? runs.map((run, index) => (index % 2 ? h("code", {}, run) : run)) : [text];
+}
+
+/** @param {{id: string, title: string, kind?: Kind}} entry */
+export function entryLink({ id, title, kind }) {
+  return h(
+    "a",
+    { class: "item", href: address("entry", id), title },
+    kind && dot(kind),
+    h("span", { class: "grow", dir: "auto" }, withCode(title)),
+  );
+}
+
+/** @param {Summary} entry */
+export function place({ file, line }) {
+  return `${shortName(file)}:${line}`;
+}
+
+/** @param {string} label @param {() => unknown} onclick @param {Attributes} [attributes] */
+export function button(label, onclick, attributes) {
+  return h("button", { type: "button", onclick, ...attributes }, label);
+}
+
+/** @param {IconName} name @param {string} label @param {() => unknown} onclick */
+export function iconButton(name, label, onclick) {
+  return h(
+    "button",
+    { type: "button", class: "plain", "aria-label": label, title: label, onclick },
+    icon(name),
+  );
+}
+
+/** @param {string} label @param {HTMLElement} control */
+export function labelled(label, control) {
+  control.setAttribute("aria-label", label);
+  return h("label", { class: "field" }, h("span", {}, label), control);
+}
+
+/** @param {string} name @param {Child[]} label */
+export function checkbox(name, ...label) {
+  return h("label", { class: "check" }, h("input", { type: "checkbox", name, value: "true" }), label);
+}
+
+/** @param {string[]} values @param {string} [none] The label of the empty value, if there is one. */
+export function options(values, none) {
+  return [...(none ? [new Option(none, "")] : []), ...values.map((value) => new Option(value, value))];
+}
+
+/** @param {string} title @param {(Child | Child[])[]} children */
+export function section(title, ...children) {
+  return h("section", { class: "group", "aria-label": title }, h("h2", {}, title), ...children);
+}
+
+/** @param {number} tokens @param {number} budget */
+export function budgetBar(tokens, budget) {
+  const label = `${tokens.toLocaleString("en")} of ${budget.toLocaleString("en")} tokens`;
+  const used = h("span");
+  used.style.width = `${Math.min(100, (100 * tokens) / Math.max(1, budget))}%`;
+  return h(
+    "span",
+    { class: tokens > budget ? "bar over" : "bar", role: "img", "aria-label": label, title: label },
+    used,
+  );
+}
+
+/** @param {IconName} name @param {string} title @param {string} advice @param {Child[]} actions */
+export function empty(name, title, advice, ...actions) {
+  return h("div", { class: "empty" }, icon(name), h("h2", {}, title), h("p", {}, withCode(advice)), actions);
+}
+
+/** @param {string} severity @param {(Child | Child[])[]} children */
+export function notice(severity, ...children) {
+  return h("div", { class: `notice ${severity}` }, icon("alert"), h("div", { class: "grow" }, ...children));
+}
+
+/** @param {unknown} error */
+export function failure(error) {
+  const { message, hints, file, line } =
+    error instanceof Failure ? error : new Failure(0, { message: `${error}` });
+  const element = notice(
+    "error",
+    h("strong", {}, withCode(capitalised(message))),
+    file && [
+      " ",
+      h(
+        "a",
+        { href: address("file", file, { line: line?.toString() }) },
+        shortName(file),
+        line ? `:${line}` : "",
+      ),
+    ],
+    hints.map((hint) => h("p", {}, withCode(capitalised(hint)))),
+  );
+  element.setAttribute("role", "alert");
+  return element;
+}
+
+/** A passage's text and fields. @param {Passage} passage */
+export function prose({ html, fields }) {
+  const text = h("div", { class: "prose" });
+  // The only markup that the page accepts, and the server has sanitised it.
+  text.innerHTML = html;
+  // A label is English in any language, and must not decide its paragraph's direction.
+  for (const label of text.querySelectorAll(".label")) label.setAttribute("dir", "ltr");
+  for (const block of text.querySelectorAll("p, h1, h2, h3, h4, h5, h6, ul, ol, td, th")) {
+    block.setAttribute("dir", "auto");
+  }
+  for (const link of text.querySelectorAll("a[href]:not([href^='#'])")) link.setAttribute("target", "_blank");
+  const shown = fields.filter(({ name }) => !["Id", "Kind"].includes(name));
+  const row = (/** @type {Passage["fields"][number]} */ { name, values }) =>
+    h("div", {}, h("dt", {}, name), h("dd", { dir: "auto" }, values.join(", ")));
+  return [text, shown.length > 0 && h("dl", { class: "fields" }, shown.map(row))];
+}
+
+/**
+ * A list that shows its first items, and more on request.
+ * @template T @param {T[]} items @param {(item: T) => HTMLElement} row @param {number} [step]
+ */
+export function paged(items, row, step = 100) {
+  const list = h("div", {}, items.slice(0, step).map(row));
+  const more = button(
+    "Show more",
+    () => {
+      const rows = items.slice(list.children.length, list.children.length + step).map(row);
+      list.append(...rows);
+      more.hidden = list.children.length >= items.length;
+      (rows[0]?.querySelector("a") ?? rows[0])?.focus();
+    },
+    { class: "more", hidden: items.length <= step },
+  );
+  return [list, more];
+}

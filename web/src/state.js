@@ -1,0 +1,91 @@
+/** What the page knows of the store, kept current by polling. */
+
+/** @import { Agent, Finding, Right, Store } from "./types.js" */
+
+import { get, newestOnly } from "./api.js";
+
+const POLL_MILLISECONDS = 350;
+
+export const state = {
+  /** Set before any view is shown. */
+  store: /** @type {Store} */ ({}),
+  /** @type {Finding[]} */
+  findings: [],
+  /** @type {Agent[]} */
+  agents: [],
+  /** Why the last poll failed, if it did. @type {unknown} */
+  failure: null,
+};
+
+/** @typedef {"store" | "findings" | "agents" | "failure" | "theme"} Subject */
+
+const events = new EventTarget();
+const newestCheck = newestOnly();
+
+/** @param {Subject} subject @param {() => unknown} listener */
+export function on(subject, listener) {
+  events.addEventListener(subject, listener);
+}
+
+/** @param {Subject} subject */
+export function announce(subject) {
+  events.dispatchEvent(new Event(subject));
+}
+
+/** @param {Right} right */
+export function may(right) {
+  return state.store.rights.includes(right);
+}
+
+/** A store file's name without the store's folder. @param {string} file */
+export function shortName(file) {
+  const folder = `${state.store.store}/`;
+  return file.startsWith(folder) ? file.slice(folder.length) : file;
+}
+
+/** Checking reads the project's code too, so nothing waits for it. */
+async function check() {
+  const report = await newestCheck(get("check")).catch((/** @type {Error} */ { message }) => ({
+    findings: [{ rule: "check", severity: "error", file: "", line: 0, message, hint: "" }],
+  }));
+  state.findings = report.findings;
+  announce("findings");
+}
+
+export async function refresh() {
+  let failure = null;
+  try {
+    if ((await get("revision")).revision !== state.store.revision) {
+      state.store = await get("store");
+      announce("store");
+      check();
+    }
+  } catch (error) {
+    failure = error;
+  }
+  if (`${failure}` !== `${state.failure}`) {
+    state.failure = failure;
+    announce("failure");
+  }
+}
+
+/** A failure here would only repeat what `refresh` reports. */
+export async function refreshAgents() {
+  const { agents } = await get("deliveries").catch(() => state);
+  if (JSON.stringify(agents) === JSON.stringify(state.agents)) return;
+  state.agents = agents;
+  announce("agents");
+}
+
+/** @param {() => boolean} showsAgents */
+export async function watch(showsAgents) {
+  // Code may have changed while another window had the focus.
+  addEventListener("focus", () => state.store.revision && !state.failure && check());
+  for (;;) {
+    if (!document.hidden || !state.store.revision) {
+      await refresh();
+      if (showsAgents() && !state.failure) await refreshAgents();
+    }
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  }
+}

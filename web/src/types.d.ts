@@ -1,0 +1,167 @@
+// What the server sends. docs/viewer.md lists the routes.
+
+export type Kind = "decision" | "constraint" | "preference" | "tombstone" | "rule" | "note" | "candidate";
+export type Right = "read" | "propose" | "write" | "forget" | "admin";
+export type EdgeKind = "link" | "supersedes" | "key" | "path" | "evidence" | "area" | "terms";
+
+export interface Summary {
+  id: string;
+  kind: Kind;
+  file: string;
+  line: number;
+  title: string;
+  status: string;
+  date: string | null;
+}
+
+export interface FileStatus {
+  name: string;
+  file: string;
+  entries: number | null;
+  tokens: number;
+  budget: number | null;
+}
+
+export interface Store {
+  revision: string;
+  project: string;
+  store: string;
+  rights: Right[];
+  areas: Record<string, number>;
+  owners: Record<string, number>;
+  skill: string[];
+  tasks: string[];
+  files: FileStatus[];
+  inbox: number;
+}
+
+export interface Finding {
+  rule: string;
+  severity: string;
+  file: string;
+  line: number;
+  message: string;
+  hint: string;
+}
+
+export interface FileView {
+  file: string;
+  text: string;
+  version: string | null;
+  locked: string | null;
+  backlinks: Summary[];
+}
+
+export interface Passage {
+  line: number;
+  html: string;
+  entry: Summary | null;
+  fields: { name: string; values: string[] }[];
+}
+
+export interface Rendering {
+  tokens: number;
+  before: number;
+  after: number;
+  problems: { line: number; message: string; is_fatal: boolean }[];
+  passages: Passage[];
+}
+
+export interface Reference {
+  relation: string;
+  id: string | null;
+  title: string;
+  file: string | null;
+  is_missing: boolean;
+}
+
+export interface Entry extends Passage {
+  entry: Summary;
+  statement: string | null;
+  reason: string | null;
+  area: string | null;
+  proposed: Kind | null;
+  links: Reference[];
+  backlinks: Reference[];
+  similar: (Summary & { excerpt: string; is_near: boolean })[];
+}
+
+export interface Found {
+  completed: string | null;
+  total: number;
+  entries: (Summary & { score: number | null; title_runs: string[]; excerpt_runs: string[] })[];
+  warnings: string[];
+}
+
+export interface Graph {
+  nodes: (Summary & { topic: number | null })[];
+  edges: { source: number; target: number; kind: EdgeKind; label: string }[];
+  topics: string[];
+}
+
+export interface Verdict {
+  id: string;
+  title: string;
+  loaded: boolean;
+  score: number | null;
+  why: string;
+}
+
+export interface Pack {
+  task: string;
+  budget: number;
+  tokens: number;
+  text: string;
+  stages: { stage: string; files: number; entries: number; tokens: number }[];
+  files: Verdict[];
+  entries: (Verdict & { kind: Kind; tokens: number })[];
+  warnings: string[];
+  errors?: string[];
+}
+
+export interface Plan {
+  id: string | null;
+  plan: string;
+  changes: { change: string; kind: Kind; title: string | null; file: string; line: number }[];
+  files: { file: string; is_new: boolean; diff: string | null }[];
+  notes: string[];
+  warnings: string[];
+}
+
+export interface Agent {
+  host: string;
+  session: string;
+  /** Seconds since 1970. */
+  updated: number;
+  entries: Summary[];
+}
+
+export interface Replies {
+  revision: { revision: string };
+  store: Store;
+  check: { findings: Finding[] };
+  deliveries: { agents: Agent[] };
+  file: FileView;
+  entry: Entry;
+  search: Found;
+  graph: Graph;
+  render: Rendering;
+  pack: Pack;
+  save: Plan;
+  operate: Plan;
+}
+
+/** `#/view/name?params` */
+export interface Route {
+  view: string;
+  name: string;
+  params: Record<string, string>;
+}
+
+export interface View {
+  element: HTMLElement;
+  /** Called when the view is opened, and again when its address or the store changes. */
+  show(route: Route): Promise<void>;
+  /** Single keys, while no field has the focus. */
+  keys?: Record<string, () => void>;
+}
