@@ -1,0 +1,148 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { applyPlan, expect, test } from "./viewer.js";
+
+/** @import { Page } from "@playwright/test" */
+
+const CONSTRAINTS = "#/file/docs/memory/constraints.md";
+const source = (/** @type {Page} */ page) => page.getByRole("textbox", { name: /^Source of/ });
+const preview = (/** @type {Page} */ page) => page.getByRole("region", { name: "Preview" });
+
+/** @param {Page} page @param {string} text */
+async function append(page, text) {
+  await source(page).press("Control+End");
+  await page.keyboard.insertText(text);
+}
+
+test("an edit is previewed live, shown as a diff, and reaches the next read", async ({ page, viewer }) => {
+  await viewer.open(CONSTRAINTS);
+  await append(page, "- Bells must be **audible**.\n");
+  await expect(preview(page).locator("strong", { hasText: "audible" })).toBeVisible();
+  await page.keyboard.press("Control+s");
+  await expect(page.locator(".diff .added")).toHaveText("+- Bells must be **audible**.");
+  expect(viewer.read("constraints.md")).not.toContain("Bells");
+  await applyPlan(page, "Bells");
+  expect(viewer.run(["read", "--task=planning", "--query=bells"])).toContain("Bells must be **audible**.");
+  await expect(page.getByRole("img", { name: "unsaved" })).toBeHidden();
+});
+
+test("a change on disk appears, and leaves an unsaved edit in another tab alone", async ({
+  page,
+  viewer,
+}) => {
+  await viewer.open(CONSTRAINTS);
+  await append(page, "- Unsaved thought.\n");
+  await page.getByRole("navigation", { name: "Store" }).getByRole("link", { name: "inbox.md" }).click();
+  await expect(preview(page)).toContainText("Cargo bikes");
+  viewer.run(["add", "Helmets could be lent at stations."]);
+  await expect(source(page)).toContainText("Helmets could be lent");
+  await expect(preview(page)).toContainText("Helmets could be lent");
+  await page
+    .getByRole("navigation", { name: "Open files" })
+    .getByRole("link", { name: "constraints.md" })
+    .click();
+  await expect(source(page)).toContainText("Unsaved thought.");
+});
+
+test("a conflicting save shows both versions and keeps both changes", async ({ page, viewer }) => {
+  await viewer.open(CONSTRAINTS);
+  await append(page, "- Mine.\n");
+  viewer.write("constraints.md", viewer.read("constraints.md").replace("\n- ", "\n- Theirs.\n- "));
+  await expect(page.getByText("This file changed on disk")).toBeVisible();
+  await expect(source(page)).not.toContainText("Theirs.");
+  await page.keyboard.press("Control+s");
+  await expect(page.getByRole("textbox", { name: "On disk" })).toContainText("Theirs.");
+  await expect(page.getByRole("textbox", { name: "Yours" })).toContainText("Mine.");
+  await page.getByRole("button", { name: "Continue with the right side" }).click();
+  await applyPlan(page, "+- Mine.");
+  expect(viewer.read("constraints.md")).toMatch(/- Theirs\.\n.*- Mine\.\n$/s);
+});
+
+test("a clash after the preview writes nothing, and undo brings my version back", async ({
+  page,
+  viewer,
+}) => {
+  const before = viewer.read("constraints.md");
+  await viewer.open(CONSTRAINTS);
+  await append(page, "- Mine.\n");
+  await page.keyboard.press("Control+s");
+  await expect(page.locator(".diff")).toBeVisible();
+  viewer.write("constraints.md", `${before}- Theirs.\n`);
+  await page.getByRole("button", { name: "Apply" }).click();
+  await expect(page.getByRole("textbox", { name: "Yours" })).not.toContainText("Theirs.");
+  await page.getByRole("button", { name: "Take the disk's version" }).click();
+  await expect(source(page)).toContainText("Theirs.");
+  await source(page).press("Control+z");
+  await expect(source(page)).toContainText("Mine.");
+  expect(viewer.read("constraints.md")).toBe(`${before}- Theirs.\n`);
+});
+
+test("an entry holding a script stays text in every view", async ({ page, viewer }) => {
+  const markup = "<script>document.title='ran'</script>";
+  viewer.write(
+    "constraints.md",
+    `# Constraints\n\n- Never ${markup} <img src=x onerror="document.title='ran'"> ![a](https://site.example/a.png)\n`,
+  );
+  await viewer.open(CONSTRAINTS);
+  await expect(preview(page)).toContainText(markup);
+  await preview(page).getByRole("link", { name: /^Open/ }).click();
+  await expect(page.getByRole("complementary", { name: "Entry" })).toContainText(markup);
+  for (const view of ["#/search?q=script", "#/pack?query=script", "#/pack?query=script&show=text"]) {
+    await page.goto(page.url().split("#")[0] + view);
+    await expect(page.locator(".view:visible")).toContainText(markup);
+  }
+  await expect(page.locator("main script, main img")).toHaveCount(0);
+  expect(await page.title()).not.toBe("ran");
+});
+
+test("a broken file shows its error and can be repaired", async ({ page, viewer }) => {
+  viewer.write("constraints.md", "# Constraints\n\n<<<<<<< ours\n- A.\n=======\n- B.\n>>>>>>> theirs\n");
+  await viewer.open(CONSTRAINTS);
+  await expect(page.locator(".notices")).toContainText("Line 3: unresolved merge conflict marker");
+  await expect(page.locator(".cm-lint-marker-error")).toBeVisible();
+  await source(page).press("Control+a");
+  await page.keyboard.insertText("# Constraints\n\n- A and B.\n");
+  await page.getByRole("button", { name: "Save" }).click();
+  await applyPlan(page, "+- A and B.");
+  await expect(page.locator(".notices")).toBeEmpty();
+  await expect(page.locator(".findings summary")).not.toContainText("error");
+});
+
+test("a finding is shown on its entry, and Hebrew runs right to left", async ({ page, viewer }) => {
+  viewer.write(
+    "decisions.md",
+    "# Decisions\n\n## שמירה מקומית\nDecision:\nהנתונים נשמרים במכשיר.\nSupersedes: no-such-id\n",
+  );
+  await viewer.open("#/file/docs/memory/decisions.md");
+  await expect(preview(page).getByRole("article").locator(".notice")).toContainText("no-such-id");
+  await expect(preview(page).getByText("הנתונים")).toHaveCSS("direction", "rtl");
+});
+
+test("the skill can be edited", async ({ page, viewer }) => {
+  const folder = `${viewer.root}/.claude/skills/custodian`;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${folder}/SKILL.md`, "---\nname: custodian\n---\n# Skill\n");
+  await viewer.open("");
+  await page.getByRole("region", { name: "Skill" }).getByRole("link").click();
+  await expect(preview(page).getByRole("heading", { name: "Skill" })).toBeVisible();
+  await append(page, "Read first.\n");
+  await page.keyboard.press("Control+s");
+  await applyPlan(page, "+Read first.");
+  expect(readFileSync(`${folder}/SKILL.md`, "utf8")).toContain("# Skill\nRead first.\n");
+});
+
+test("a reader can neither type, save nor act", async ({ page, viewer }) => {
+  await viewer.open(CONSTRAINTS, "--as=reader");
+  await append(page, "Graffiti");
+  await preview(page).getByRole("link", { name: /^Open/ }).first().click();
+  await expect(page.getByRole("link", { name: "Show in graph" })).toBeVisible();
+  await expect(source(page)).not.toContainText("Graffiti");
+  await expect(page.getByRole("button", { name: /Save|Forget|Supersede|New/ })).toHaveCount(0);
+});
+
+test("a stopped viewer says so, and the unsaved text stays", async ({ page, viewer }) => {
+  await viewer.open(CONSTRAINTS);
+  await append(page, "- Unsaved thought.\n");
+  viewer.stop();
+  await expect(page.locator(".banner")).toContainText("The viewer has stopped");
+  await expect(source(page)).toContainText("Unsaved thought.");
+});
