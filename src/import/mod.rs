@@ -1,3 +1,167 @@
 //! Turns other forms of memory into changes to a draft.
+//!
+//! Decision records and logs become entries; rules and instructions stay prose. Either way, what is
+//! stored carries a stamp of what was imported, so that a later import can tell a changed source
+//! from an edit in the store.
 
+mod decisions;
 pub(crate) mod format;
+pub(crate) mod link;
+mod prose;
+mod receipts;
+mod relink;
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::edit::{Project, changelog};
+use crate::error::{Error, Result};
+use crate::limits::NESTING;
+use crate::markdown::{self, Block, hazards};
+use crate::model::forgetting::Forgotten;
+use crate::model::instructions::InstructionFile;
+use crate::model::names;
+use crate::plan::{Draft, ProjectFile};
+use crate::text::{lines, normalize, secrets};
+use format::Format;
+
+/// A file to import.
+#[derive(Debug, Clone)]
+pub(crate) struct Source {
+    /// From the project root.
+    pub(crate) path: String,
+    pub(crate) format: Format,
+    pub(crate) text: String,
+    blocks: Vec<Block>,
+    /// The file itself, if what is stored is to be taken out of it.
+    pub(crate) to_thin: Option<ProjectFile>,
+}
+
+impl Source {
+    /// Without a `format`, a file is a decision record if it is laid out as one.
+    pub(crate) fn new(path: &str, format: Option<Format>, text: String) -> Result<Self> {
+        let fault = |at: usize, message: &str| Error::refused(message).at(path, lines::number_at(&text, at));
+        let blocks = markdown::parse(&text)
+            .map_err(|deep| fault(deep.0, &format!("nesting passes the limit of {NESTING} levels")))?;
+        if let Some(at) = hazards::conflict_marker(&text, &blocks) {
+            return Err(fault(at, "unresolved merge conflict marker"));
+        }
+        if format == Some(Format::Instructions)
+            && let Err(bad) = InstructionFile::new(&text).block()
+        {
+            return Err(Error::refused(bad.message).at(path, bad.line));
+        }
+        let mut source = Self {
+            path: path.to_owned(),
+            format: format.unwrap_or(Format::Handbook),
+            text,
+            blocks,
+            to_thin: None,
+        };
+        if format.is_none() && decisions::is_laid_out_as_record(&source) {
+            source.format = Format::Adr;
+        }
+        Ok(source)
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Options {
+    /// Headings whose sections thinning leaves in place.
+    pub(crate) keep: Vec<String>,
+    /// Also brings back what was imported once, and has since been deleted from the store.
+    pub(crate) again: bool,
+    /// Takes a record that states no status as accepted.
+    pub(crate) assume_accepted: bool,
+    /// `AGENTS.md`, which a thinned file may import instead of holding the managed block.
+    pub(crate) agents: Option<ProjectFile>,
+}
+
+/// What became of a source's entries or sections.
+#[derive(Debug, Clone, Default, Serialize)]
+pub(crate) struct Tally {
+    pub(crate) added: usize,
+    pub(crate) updated: usize,
+    pub(crate) unchanged: usize,
+    /// Already stored from elsewhere.
+    pub(crate) copies: usize,
+    /// Changed in the source, and in the store too.
+    pub(crate) edited: usize,
+    pub(crate) forgotten: usize,
+    /// Imported once, and since deleted from the store.
+    pub(crate) deleted: usize,
+    /// Templates, indexes and what could not be written.
+    pub(crate) skipped: usize,
+    /// The store's files that hold it.
+    pub(crate) into: BTreeSet<String>,
+}
+
+/// One source on its way in.
+struct Job<'a> {
+    source: &'a Source,
+    receipt: String,
+    /// It has been imported just as it is now, so whatever the store lacks was taken out on purpose.
+    is_settled: bool,
+    tally: Tally,
+}
+
+/// What every part of an import consults.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    options: &'a Options,
+    project: &'a dyn Project,
+    forgotten: &'a Forgotten<'a>,
+}
+
+/// Returns one tally for each source.
+pub(crate) fn run(
+    draft: &mut Draft,
+    sources: &[Source],
+    options: &Options,
+    project: &dyn Project,
+) -> Result<Vec<Tally>> {
+    let before = draft.snapshot();
+    // Without the tombstones, there is no telling what was forgotten.
+    before.document(names::REJECTIONS).map(|tombstones| tombstones.require_sound()).transpose()?;
+    let (forgotten, receipts) = (Forgotten::of(&before), receipts::read(&before));
+    let context = Context { options, project, forgotten: &forgotten };
+    let mut jobs: Vec<Job<'_>> = sources
+        .iter()
+        .map(|source| {
+            let receipt = receipts::of(source);
+            let is_settled = !options.again && receipts.contains(receipt.as_str());
+            Job { source, receipt, is_settled, tally: Tally::default() }
+        })
+        .collect();
+    changelog::logged(draft, "import", |draft| {
+        let (mut entries, mut prose): (Vec<_>, Vec<_>) =
+            jobs.iter_mut().partition(|job| matches!(job.source.format, Format::Adr | Format::Log));
+        prose::import(draft, &mut prose, context)?;
+        decisions::import(draft, &mut entries, context)
+    })?;
+    if draft.changed_names().next().is_some() {
+        let new = jobs.iter().map(|job| job.receipt.as_str()).filter(|receipt| !receipts.contains(receipt));
+        receipts::write(draft, new.collect())?;
+    }
+    for job in &jobs {
+        report_credentials(draft, job.source);
+    }
+    Ok(jobs.into_iter().map(|job| job.tally).collect())
+}
+
+fn report_credentials(draft: &mut Draft, source: &Source) {
+    let mut counter = lines::Counter::new(&source.text);
+    for secret in secrets::find(&source.text) {
+        let line = counter.line_at(secret.span.start);
+        draft.warn(format!("{}:{line}: a likely credential ({}) is left out", source.path, secret.what));
+    }
+}
+
+/// A heading's words, without markup or a trailing `{#anchor}`.
+fn heading_words(written: &str) -> String {
+    let written = written.rsplit_once(" {#").map_or(written, |(words, _)| words);
+    // As a heading's text, a leading `1.` opens no list.
+    let plain = markdown::inline::plain_text(&format!("# {}", normalize::one_line(written)));
+    normalize::one_line(plain.trim_start_matches([' ', '|']))
+}

@@ -1,1 +1,95 @@
-//! The text of `import` and `link`.
+//! The text of `import`: its plan, with what became of each source.
+
+use std::collections::BTreeSet;
+
+use super::{Page, Report};
+use crate::app::Diagnostics;
+use crate::app::adopt::ImportReport;
+use crate::import::Tally;
+use crate::import::format::Format;
+use crate::text::{counted, paths};
+
+const MOST_FILES_NAMED: usize = 3;
+
+type Count = fn(&Tally) -> usize;
+
+const COUNTS: [(&str, Count); 8] = [
+    ("added", |tally| tally.added),
+    ("updated", |tally| tally.updated),
+    ("unchanged", |tally| tally.unchanged),
+    ("already stored", |tally| tally.copies),
+    ("kept as edited", |tally| tally.edited),
+    ("forgotten", |tally| tally.forgotten),
+    ("deleted since", |tally| tally.deleted),
+    ("skipped", |tally| tally.skipped),
+];
+
+impl Report for ImportReport {
+    fn write_text(&self, page: &mut Page) {
+        if self.sources.is_empty() {
+            page.line("Nothing to import: no decision records, rule files, memory bank or instruction files were read.");
+            page.line("For a source in another place, run `custodian import PATH`.");
+            return;
+        }
+        // The summary goes below the diff, where a reader ends up.
+        let mut change = self.change.clone();
+        change.notes.extend(summary(self));
+        change.write_text(page);
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.change.diagnostics
+    }
+}
+
+fn summary(report: &ImportReport) -> Vec<String> {
+    let folders = report.sources.chunk_by(|a, b| {
+        a.format == Format::Adr
+            && b.format == Format::Adr
+            && paths::parent(&a.source) == paths::parent(&b.source)
+    });
+    let mut lines = Vec::new();
+    for sources in folders {
+        let Some(first) = sources.first() else { continue };
+        let name = if sources.len() > 1 {
+            format!("{}/", paths::parent(&first.source))
+        } else {
+            first.source.clone()
+        };
+        let counts = COUNTS
+            .map(|(label, count)| (label, sources.iter().map(|source| count(&source.tally)).sum::<usize>()));
+        let counts: Vec<String> = counts
+            .into_iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(label, count)| format!("{count} {label}"))
+            .collect();
+        let files: BTreeSet<&str> =
+            sources.iter().flat_map(|source| &source.tally.into).map(String::as_str).collect();
+        let files = match files.len() {
+            0 => String::new(),
+            1..=MOST_FILES_NAMED => format!(" ({})", files.into_iter().collect::<Vec<_>>().join(", ")),
+            many => format!(" ({})", counted(many, "file")),
+        };
+        let unit = if matches!(first.format, Format::Adr | Format::Log) { "Decisions" } else { "Sections" };
+        let counts = if counts.is_empty() { "none".to_owned() } else { counts.join(", ") };
+        lines.push(format!("{unit} of {name}: {counts}{files}"));
+    }
+    if report.sources.iter().any(|source| source.tally.deleted > 0) {
+        lines.push("What was deleted from the store stays out; --again brings it back.".to_owned());
+    }
+    for load in &report.always_loaded {
+        lines.push(format!(
+            "Always loaded, {} with the default pack: {} tokens before, {} after.",
+            load.file, load.before, load.after
+        ));
+    }
+    let can_thin =
+        report.sources.iter().any(|source| source.format == Format::Instructions && source.tally.added > 0);
+    if can_thin && report.always_loaded.is_empty() {
+        lines.push(
+            "No source is changed; `custodian import --thin` previews shortening the instruction files."
+                .to_owned(),
+        );
+    }
+    lines
+}

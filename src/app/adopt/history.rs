@@ -1,0 +1,215 @@
+//! `link`: asks git which commit introduced each entry, and which code it changed.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::app::App;
+use crate::app::change::{ChangeReport, Consent, Gate};
+use crate::error::{Error, Result};
+use crate::git::Git;
+use crate::import::link::{self, Commit, Findings, Origins};
+use crate::model::manifest::settings::Right;
+use crate::model::{EntryRef, FieldName, Snapshot};
+use crate::store::Scope;
+use crate::text::paths;
+
+/// Starts each commit in git's output. No path or patch line starts so.
+const MARK: &str = "\u{1}";
+/// The same order and form whatever the user's settings are.
+const LOG: [&str; 10] = [
+    "log",
+    "--reverse",
+    "--topo-order",
+    "--no-merges",
+    "--root",
+    "--relative",
+    "--no-color",
+    "--no-show-signature",
+    "--no-ext-diff",
+    "--format=%x01%H",
+];
+/// More sources than this are asked for by their folders, to keep the command line short.
+const MOST_PATHS: usize = 64;
+
+#[derive(Debug, Clone)]
+pub(crate) struct LinkRequest {
+    /// With none, every entry that can be linked.
+    pub(crate) ids: Vec<String>,
+    pub(crate) most_files: usize,
+}
+
+/// Is told how many commits have been read, and of how many.
+pub(crate) type Progress<'a> = &'a dyn Fn(u64, u64);
+
+impl App {
+    pub(crate) fn link(
+        &self,
+        request: &LinkRequest,
+        consent: &Consent,
+        progress: Progress<'_>,
+    ) -> Result<ChangeReport> {
+        let snapshot = self.snapshot(Scope::Everything)?;
+        let git = Git::open(&self.store.root, "`link`")?;
+        let wanted = link::wanted(&snapshot, &request.ids)?;
+        // History is read before the lock is taken, since that can take long.
+        let findings = match git.commit("HEAD") {
+            Ok(_) if !wanted.is_empty() => findings(git, &snapshot, &wanted, request.most_files, progress)?,
+            _ => Findings::default(),
+        };
+        let is_shallow = is_shallow(git);
+        self.change(Right::Write, Gate::Sound, consent, |draft| {
+            if is_shallow {
+                draft.warn(
+                    "this clone is shallow, so older entries cannot be traced; run `git fetch --unshallow`",
+                );
+            }
+            link::run(draft, &request.ids, &findings, request.most_files)
+        })
+    }
+}
+
+fn is_shallow(git: Git<'_>) -> bool {
+    git.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
+}
+
+fn findings(
+    git: Git<'_>,
+    snapshot: &Snapshot,
+    wanted: &[EntryRef<'_>],
+    most_files: usize,
+    progress: Progress<'_>,
+) -> Result<Findings> {
+    // An imported entry is as old as its source.
+    let stamps =
+        wanted.iter().filter_map(|entry| entry.entry.value(FieldName::ImportedFrom)?.rsplit_once('@'));
+    let mut places: BTreeSet<String> = stamps.filter_map(|(path, _)| paths::relative(path)).collect();
+    if places.len() > MOST_PATHS {
+        let folder = |path: &String| {
+            Some(paths::parent(path)).filter(|folder| !folder.is_empty()).unwrap_or(path).to_owned()
+        };
+        places = places.iter().map(folder).collect();
+    }
+    places.insert(snapshot.folder.clone());
+    let places: Vec<String> = places.iter().map(|place| format!(":(literal){place}")).collect();
+    let places: Vec<&str> = ["HEAD", "--"].into_iter().chain(places.iter().map(String::as_str)).collect();
+    let count = |arguments: &[&str]| -> Result<u64> {
+        Ok(git
+            .line(&[&["rev-list", "--count", "--no-merges"], arguments].concat())?
+            .parse()
+            .unwrap_or_default())
+    };
+    let (mut read, mut total) = (0, count(&places)? + count(&["HEAD", "--"])?);
+
+    let mut origins = Origins::default();
+    let patches = ["--patch", "--unified=0", "--no-renames", "--no-textconv", "--no-follow"];
+    stream(git, &[&LOG[..], &patches, &places].concat(), b'\n', |line| match line.strip_prefix(MARK) {
+        Some(commit) => {
+            origins.begin(commit.trim());
+            read += 1;
+            progress(read, total);
+        }
+        None => origins.read(line),
+    })?;
+    let mut findings = Findings { origins: origins.of_entries(snapshot), ..Findings::default() };
+    let mut needed: HashSet<&str> =
+        wanted.iter().filter_map(|entry| findings.origins.get(entry.id())).map(String::as_str).collect();
+    if is_shallow(git) {
+        // Where history is cut off, a commit seems to add everything.
+        for edge in git.line(&["rev-list", "--max-parents=0", "HEAD", "--"])?.lines() {
+            needed.remove(edge);
+        }
+    }
+    let Some(oldest) = origins.commits().iter().find(|commit| needed.contains(commit.as_str())) else {
+        return Ok(findings);
+    };
+    let range = ["HEAD", "--not", &format!("{oldest}^@"), "--"];
+    total = read + count(&range)?;
+    let mut changes = Changes { store: &snapshot.folder, most_files, ..Changes::default() };
+    stream(
+        git,
+        &[&LOG[..], &["--name-status", "--find-renames", "-z"], &range].concat(),
+        0,
+        |word| match word.trim_start_matches('\n').strip_prefix(MARK).filter(|_| changes.pending.is_empty()) {
+            Some(commit) => {
+                changes.begin(commit, needed.contains(commit));
+                read += 1;
+                progress(read, total);
+            }
+            None => changes.read(word),
+        },
+    )?;
+    findings.commits = changes.finish();
+    findings.tracked = git.names(&["ls-files", "-z"])?;
+    findings.tracked.retain(|path| link::is_code(path, &snapshot.folder));
+    Ok(findings)
+}
+
+/// Follows the files of some commits through all later renames.
+#[derive(Default)]
+struct Changes<'a> {
+    store: &'a str,
+    most_files: usize,
+    commits: Vec<(String, Commit)>,
+    is_wanted: bool,
+    /// By a file's latest name, the commits that changed it.
+    followed: HashMap<String, Vec<usize>>,
+    /// A status, and the paths that have come for it so far.
+    pending: Vec<String>,
+}
+
+impl Changes<'_> {
+    fn begin(&mut self, commit: &str, is_wanted: bool) {
+        self.is_wanted = is_wanted;
+        self.commits.extend(is_wanted.then(|| (commit.to_owned(), Commit::default())));
+    }
+
+    fn read(&mut self, word: &str) {
+        self.pending.push(if self.pending.is_empty() { word.trim() } else { word }.to_owned());
+        let path = match self.pending.as_slice() {
+            [status] if status.is_empty() => return self.pending.clear(),
+            [status, path] if !status.starts_with(['R', 'C']) => path.clone(),
+            [status, old, new] => {
+                let commits = status.starts_with('R').then(|| self.followed.remove(old)).flatten();
+                self.followed.extend(commits.map(|commits| (new.clone(), commits)));
+                new.clone()
+            }
+            _ => return,
+        };
+        self.pending.clear();
+        let index = self.commits.len().saturating_sub(1);
+        if let Some((_, commit)) =
+            self.commits.last_mut().filter(|_| self.is_wanted && link::is_code(&path, self.store))
+        {
+            commit.size += 1;
+            if commit.size <= self.most_files {
+                self.followed.entry(path).or_default().push(index);
+            }
+        }
+    }
+
+    fn finish(mut self) -> HashMap<String, Commit> {
+        for (path, indexes) in self.followed {
+            for index in indexes {
+                self.commits
+                    .get_mut(index)
+                    .into_iter()
+                    .for_each(|(_, commit)| commit.files.push(path.clone()));
+            }
+        }
+        self.commits.into_iter().collect()
+    }
+}
+
+/// Hands over git's output as it comes, so that a long history is never held whole.
+fn stream(git: Git<'_>, arguments: &[&str], separator: u8, mut take: impl FnMut(&str)) -> Result<()> {
+    let mut child = git.command().args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    for piece in child.stdout.take().into_iter().flat_map(|output| BufReader::new(output).split(separator)) {
+        take(&String::from_utf8_lossy(&piece?));
+    }
+    if child.wait()?.success() {
+        Ok(())
+    } else {
+        Err(Error::io("git could not read the history").hint("run `git log --patch` to see why"))
+    }
+}

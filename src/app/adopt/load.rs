@@ -1,0 +1,50 @@
+//! What an agent loads in every session, before and after thinning.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use crate::app::App;
+use crate::import::Source;
+use crate::model::instructions::InstructionFile;
+use crate::pack::{self, Request};
+use crate::plan::Draft;
+use crate::text::{paths, tokens};
+
+/// Tokens of an instruction file, of all that it imports, and of the default pack.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Load {
+    pub(crate) file: String,
+    pub(crate) before: usize,
+    pub(crate) after: usize,
+}
+
+pub(super) fn compared(app: &App, sources: &[Source], before: &Draft, after: &Draft) -> Vec<Load> {
+    let thinned = sources.iter().filter(|source| source.to_thin.is_some());
+    let load = |source: &Source| Load {
+        file: source.path.clone(),
+        before: file_tokens(app, before, &source.path) + pack_tokens(before),
+        after: file_tokens(app, after, &source.path) + pack_tokens(after),
+    };
+    thinned.map(load).collect()
+}
+
+fn pack_tokens(draft: &Draft) -> usize {
+    let request = Request { today: draft.today, ..Request::default() };
+    pack::build(&draft.snapshot(), &request, &mut |_| {}).map_or(0, |pack| pack.tokens)
+}
+
+fn file_tokens(app: &App, draft: &Draft, path: &str) -> usize {
+    let (mut pending, mut seen, mut total) = (vec![path.to_owned()], HashSet::new(), 0);
+    while let Some(path) = pending.pop() {
+        let Some(file) = app.store.project_file(&path).ok().filter(|file| seen.insert(file.target.clone()))
+        else {
+            continue;
+        };
+        let text = draft.project_text(&file).unwrap_or_default();
+        total += tokens::count(text);
+        let imports = InstructionFile::new(text).imports();
+        pending.extend(imports.into_iter().filter_map(|(target, _)| paths::resolve(&path, target)));
+    }
+    total
+}

@@ -1,0 +1,137 @@
+//! Reads a decision log with the store's own parser, so that every shape of entry is known.
+
+use super::standing::Standing;
+use super::{Decision, leading_number};
+use crate::edit::layout::{derived_title, is_date_group};
+use crate::import::Source;
+use crate::import::format::plain;
+use crate::import::relink::Relinked;
+use crate::markdown::{Block, BlockKind, inline, prose_lines};
+use crate::model::body::Body;
+use crate::model::{Document, EntryRef, FieldName, Kind, Shape, Status};
+use crate::text::{dates, lines, normalize, slice};
+
+pub(super) fn read(source: &Source, relinked: &Relinked<'_>) -> Vec<Decision> {
+    let document = Document::new("", "log.md", relinked.text(&(0..source.text.len())));
+    let entries: Vec<EntryRef<'_>> = document.entries().filter(|entry| entry.shape != Shape::Block).collect();
+    // In a log of numbered or labelled sections, the rest is its introduction, index or appendix.
+    let is_marked = |entry: &EntryRef<'_>| {
+        matches!(entry.shape, Shape::Heading(_))
+            && (entry.kind != Kind::Note
+                || entry.date.is_some()
+                || !entry.fields.is_empty()
+                || leading_number(&entry.title()).is_some())
+    };
+    let first_marked = entries.iter().position(is_marked).filter(|_| {
+        entries.iter().filter(|entry| is_marked(entry)).count() * 2
+            > entries.iter().filter(|entry| entry.shape != Shape::Item).count()
+    });
+    let is_dated_item = |entry: &EntryRef<'_>| entry.shape == Shape::Item && entry.date.is_some();
+    let own = entries
+        .iter()
+        .enumerate()
+        .filter(|(index, entry)| first_marked.is_none_or(|first| *index >= first) || is_dated_item(entry));
+    let mut decisions: Vec<Decision> = own.filter_map(|(_, entry)| of_entry(*entry)).collect();
+    // Beside sections, a table is their index.
+    if first_marked.is_none() {
+        let tables = document.blocks().iter().filter(|block| block.kind == BlockKind::Table);
+        decisions.extend(tables.flat_map(|table| of_table(&document.text, table)));
+    }
+    decisions
+}
+
+fn decision(line: usize, title: String, statement: String, reason: Option<String>, status: &str) -> Decision {
+    // To be in a log is to have been decided.
+    let standing =
+        Some(Standing::of(status)).filter(|own| *own != Standing::Unstated).unwrap_or(Standing::Accepted);
+    Decision {
+        job: 0,
+        line,
+        key: title.clone(),
+        number: leading_number(&title).map(|(number, _)| number),
+        title,
+        date: None,
+        statement,
+        reason: standing.reason(status, reason),
+        standing,
+        successor: status.to_owned(),
+    }
+}
+
+fn of_entry(entry: EntryRef<'_>) -> Option<Decision> {
+    let (text, body) = (entry.document.text.as_str(), Body::of(entry));
+    let named = entry.groups().find(|(_, group)| !is_date_group(entry.document, group));
+    let topic = named.map(|(_, group)| normalize::one_line(slice(text, &group.title)));
+    let title = match (entry.shape, &topic) {
+        (Shape::Item, Some(topic)) => format!("{topic}: {}", derived_title(&body.statement)),
+        (Shape::Item, None) => derived_title(&body.statement),
+        _ => Some(entry.title()).filter(|title| !title.is_empty())?,
+    };
+    let is_template = |title: &str| {
+        plain(title) == "template" || ["YYYY", "XXX", "NNN"].iter().any(|blank| title.contains(blank))
+    };
+    let is_only_link =
+        || inline::links(&body.statement).iter().any(|link| link.span.len() == body.statement.len());
+    if is_template(&title)
+        || topic.as_deref().is_some_and(is_template)
+        || (entry.shape == Shape::Item && is_only_link())
+    {
+        return None;
+    }
+    let mut under_heading = entry.blocks().iter().skip_while(|block| {
+        block.heading_level().is_none() || plain(slice(text, &block.content)) != "status"
+    });
+    let stated = entry.value(FieldName::Status).or_else(|| Some(slice(text, &under_heading.nth(1)?.content)));
+    let status = match (stated, Status::declared(entry)) {
+        (_, Status::Superseded) => format!(
+            "superseded by {} {}",
+            entry.value(FieldName::SupersededBy).unwrap_or_default(),
+            successor_in(stated.unwrap_or(&title))
+        ),
+        (Some(stated), _) => stated.to_owned(),
+        (None, _)
+            if entry.kind == Kind::Tombstone
+                && body.statement_part.as_ref().is_none_or(|part| part.span.start == part.text.start) =>
+        {
+            "rejected".to_owned()
+        }
+        (None, _) => String::new(),
+    };
+    let date = entry.date.or_else(|| {
+        let pairs =
+            prose_lines(text, entry.blocks()).filter_map(|line| inline::labelled(slice(text, &line.content)));
+        pairs
+            .filter(|(name, _)| name.eq_ignore_ascii_case("date"))
+            .find_map(|(_, value)| dates::find(value)?.0.date())
+    });
+    Some(Decision { date, ..decision(entry.line, title, body.statement, body.reason, &status) })
+}
+
+fn successor_in(text: &str) -> &str {
+    text.to_ascii_lowercase().find(" by ").map_or("", |at| slice(text, &(at + 4..text.len())))
+}
+
+/// One decision to a row, if a column is called so.
+fn of_table(text: &str, table: &Block) -> Vec<Decision> {
+    let header = slice(text, &table.content).lines().next().unwrap_or_default();
+    let header: Vec<String> = header.trim().trim_matches('|').split('|').map(plain).collect();
+    let mut counter = lines::Counter::new(text);
+    let rows = table.table_rows(text).into_iter().filter_map(|(start, cells)| {
+        let cell = |names: &[&str]| {
+            let column = header.iter().position(|name| names.contains(&name.as_str()))?;
+            cells.get(column).filter(|cell| !cell.is_empty()).map(|cell| cell.replace("\\|", "|"))
+        };
+        let choice = cell(&["choice", "chosen"]);
+        let subject =
+            cell(&["title", "topic", "question"]).or(cell(&["decision"]).filter(|_| choice.is_some()));
+        let statement = choice.or(cell(&["decision"]))?;
+        let title = subject.unwrap_or_else(|| derived_title(&statement));
+        let (reason, status) = (cell(&["reason", "rationale", "why"]), cell(&["status"]).unwrap_or_default());
+        Some(Decision {
+            date: cell(&["date"]).and_then(|date| dates::find(&date)?.0.date()),
+            number: cell(&["", "id", "no"]).and_then(|id| Some(leading_number(&id)?.0)),
+            ..decision(counter.line_at(start), title, statement, reason, &status)
+        })
+    });
+    rows.collect()
+}

@@ -1,0 +1,119 @@
+//! The opening of a section, word for word, cut where it still makes sense.
+
+use crate::import::Source;
+use crate::import::relink::Relinked;
+use crate::markdown::{Block, BlockKind, inline};
+use crate::text::{Span, lines, slice, tokens};
+
+/// Tells a reader that the record says more.
+const MORE: &str = "[…]";
+const FEWEST_TOKENS: usize = 30;
+
+/// About `room` tokens from the start of `blocks`. Sense comes before brevity: the first sentence is
+/// always whole, and so is what a lead-in announces, up to twice the room.
+pub(super) fn opening(source: &Source, relinked: &Relinked<'_>, blocks: &[Block], room: usize) -> String {
+    let (text, room) = (source.text.as_str(), room.max(FEWEST_TOKENS));
+    let says_something = |block: &&Block| {
+        let words = slice(text, &block.content);
+        let is_image = || {
+            words.starts_with("![")
+                && inline::links(words).iter().any(|image| image.span.len() == words.len())
+        };
+        !matches!(block.kind, BlockKind::Comment | BlockKind::Rule | BlockKind::Html | BlockKind::Heading(_))
+            && !is_image()
+    };
+    let outer: Vec<&Block> =
+        blocks.iter().filter(|block| block.depth == 0).skip_while(|block| !says_something(block)).collect();
+    let run: Vec<&Block> = outer.iter().copied().take_while(says_something).collect();
+    let Some(start) = run.first().map(|first| first.span.start) else { return String::new() };
+
+    let (mut end, mut sound_end, mut used, mut is_announced) = (start, None, 0, false);
+    for block in &run {
+        for stop in stops(text, block) {
+            let piece = slice(text, &(end..stop));
+            used += tokens::count(piece);
+            let allowed = match sound_end {
+                None if end == start && block.kind != BlockKind::Fence && block.kind != BlockKind::Table => {
+                    usize::MAX
+                }
+                None => room * 2,
+                Some(_) => room,
+            };
+            if used > allowed {
+                return finished(source, relinked, start..sound_end.unwrap_or(end), true);
+            }
+            end = stop;
+            is_announced = announces(piece, block.kind == BlockKind::Paragraph && stop == block.span.end);
+            sound_end = if is_announced { sound_end } else { Some(end) };
+        }
+    }
+    // Subheadings such as MADR's `Consequences` are no part of the decision itself.
+    let is_cut = outer
+        .get(run.len()..)
+        .unwrap_or_default()
+        .iter()
+        .take_while(|block| block.heading_level().is_none())
+        .any(says_something);
+    finished(source, relinked, start..end, is_cut || is_announced)
+}
+
+/// Whether these words only lead up to what follows them.
+fn announces(words: &str, ends_paragraph: bool) -> bool {
+    let words = words.trim_end().trim_end_matches(['*', '_']);
+    words.ends_with([':', '：']) || (ends_paragraph && (words.ends_with(',') || words.ends_with("because")))
+}
+
+/// Where a block may be cut: a paragraph after each sentence, a table after each row, all else at its end.
+fn stops(text: &str, block: &Block) -> Vec<usize> {
+    let words = slice(text, &block.span);
+    let mut stops: Vec<usize> = match block.kind {
+        BlockKind::Table => lines::spans(text, block.span.clone()).skip(2).map(|row| row.end).collect(),
+        BlockKind::Paragraph => sentence_ends(words).map(|end| block.span.start + end).collect(),
+        _ => Vec::new(),
+    };
+    stops.retain(|stop| !slice(text, &(*stop..block.span.end)).trim().is_empty());
+    stops.push(block.span.end);
+    stops
+}
+
+/// Never within a code span, a link or brackets, nor after `e.g.`.
+fn sentence_ends(words: &str) -> impl Iterator<Item = usize> {
+    let (mut depth, mut is_code) = (0_usize, false);
+    words.char_indices().filter_map(move |(at, character)| {
+        match character {
+            '`' => is_code = !is_code,
+            '(' | '[' if !is_code => depth += 1,
+            ')' | ']' if !is_code => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        let end = at + character.len_utf8();
+        let (before, after) = words.split_at_checked(end)?;
+        let is_end = match character {
+            '。' | '！' | '？' => true,
+            '.' | '!' | '?' => {
+                after.starts_with(char::is_whitespace)
+                    && !after.trim_start().starts_with(char::is_lowercase)
+                    && !["e.g.", "i.e.", " vs."].iter().any(|short| before.ends_with(short))
+            }
+            _ => false,
+        };
+        (is_end && depth == 0 && !is_code).then_some(end)
+    })
+}
+
+fn finished(source: &Source, relinked: &Relinked<'_>, span: Span, is_cut: bool) -> String {
+    let words = relinked.text(&span);
+    // Every line loses the first one's indentation, so that a list's items stay level.
+    let indent = " ".repeat(words.bytes().take_while(|byte| *byte == b' ').count());
+    let lines: Vec<&str> =
+        words.trim_end().lines().map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect();
+    let ends_in_prose = source.blocks.iter().any(|block| {
+        block.kind == BlockKind::Paragraph && block.span.start < span.end && span.end <= block.span.end
+    });
+    let more = match (is_cut && !lines.is_empty(), ends_in_prose) {
+        (false, _) => String::new(),
+        (true, true) => format!(" {MORE}"),
+        (true, false) => format!("\n\n{MORE}"),
+    };
+    format!("{}{more}{}", lines.join("\n"), relinked.definitions_for(&span))
+}

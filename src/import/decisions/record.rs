@@ -1,0 +1,210 @@
+//! Reads one decision record, in Nygard's layout or in MADR's.
+
+use super::opening::opening;
+use super::standing::Standing;
+use super::{Decision, leading_number};
+use crate::import::format::{self, plain};
+use crate::import::relink::Relinked;
+use crate::import::{Source, heading_words};
+use crate::markdown::{Block, BlockKind, front_matter, inline, prose_lines};
+use crate::text::{dates, normalize, slice, strip_prefix_ignoring_case, tokens};
+
+/// In order of preference.
+const DECISION_HEADINGS: [&str; 8] = [
+    "decision-outcome",
+    "decision",
+    "decisions",
+    "the-decision",
+    "decision-and-rationale",
+    "outcome",
+    "resolution",
+    "proposal",
+];
+const CONTEXT_HEADINGS: [&str; 6] = [
+    "context-and-problem-statement",
+    "context-and-problem",
+    "context",
+    "problem-statement",
+    "problem",
+    "issue",
+];
+/// The date and the labels, which count towards a decision's length.
+const FRAME_TOKENS: usize = 12;
+/// A statement shorter than this seldom says what the question was.
+const TERSE_TOKENS: usize = 45;
+
+struct Record<'a>(&'a Source);
+
+impl<'a> Record<'a> {
+    fn words(&self, block: &Block) -> &'a str {
+        slice(&self.0.text, &block.content)
+    }
+
+    /// The blocks under the first of these headings that has any.
+    fn section(&self, names: &[&str]) -> Option<&'a [Block]> {
+        let blocks = self.0.blocks.as_slice();
+        let is_numbering = |character: char| character.is_ascii_digit() || character == '-';
+        names.iter().find_map(|name| {
+            let is_named = |block: &Block| {
+                block.heading_level().is_some()
+                    && plain(self.words(block)).trim_start_matches(is_numbering) == *name
+            };
+            let (heading, rest) = blocks.get(blocks.iter().position(is_named)?..)?.split_first()?;
+            let is_end = |block: &Block| {
+                block.heading_level().is_some_and(|level| Some(level) <= heading.heading_level())
+            };
+            rest.get(..rest.iter().position(is_end).unwrap_or(rest.len())).filter(|body| !body.is_empty())
+        })
+    }
+
+    fn setting(&self, name: &str) -> Option<String> {
+        let text = self.0.text.as_str();
+        let lines = slice(text, &front_matter::find(text)?.yaml).lines();
+        let (_, value) =
+            lines.filter_map(inline::labelled).find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        Some(value.trim_matches(['"', '\'']).to_owned()).filter(|value| !value.is_empty())
+    }
+
+    /// The blocks before the record's first section.
+    fn head(&self) -> &'a [Block] {
+        let blocks = self.0.blocks.as_slice();
+        let title = self.title();
+        let end = blocks.iter().position(|block| block.heading_level().is_some() && Some(block) != title);
+        blocks.get(..end.unwrap_or(blocks.len())).unwrap_or_default()
+    }
+
+    fn title(&self) -> Option<&'a Block> {
+        let first = self.0.blocks.iter().find(|block| block.heading_level().is_some())?;
+        let name = plain(self.words(first));
+        (!["status", "date"]
+            .iter()
+            .chain(&DECISION_HEADINGS)
+            .chain(&CONTEXT_HEADINGS)
+            .any(|part| *part == name))
+        .then_some(first)
+    }
+
+    /// A value from the front matter, a line or table near the top, or a section of its own.
+    fn value(&self, name: &str) -> Option<String> {
+        let own_section = || {
+            let blocks = self.section(&[name])?;
+            let said = blocks.iter().take_while(|block| block.heading_level().is_none());
+            let said = said.filter(|block| block.depth == 0 && block.kind != BlockKind::Comment);
+            self.labelled(blocks.get(..2).unwrap_or(blocks), name)
+                .or_else(|| Some(said.map(|block| self.words(block)).collect::<Vec<_>>().join("\n")))
+        };
+        self.setting(name).or_else(|| self.labelled(self.head(), name)).or_else(own_section)
+    }
+
+    fn labelled(&self, blocks: &[Block], name: &str) -> Option<String> {
+        let text = self.0.text.as_str();
+        let of_kind = |kind: BlockKind| blocks.iter().filter(move |block| block.kind == kind);
+        let quoted = of_kind(BlockKind::Quote).flat_map(|quote| self.words(quote).lines());
+        let lines = prose_lines(text, blocks).map(|line| slice(text, &line.content)).chain(quoted);
+        let mut pairs = lines.flat_map(|line| line.split(['·', '|'])).filter_map(|part| {
+            inline::labelled(part.trim_start_matches(|mark: char| !mark.is_alphanumeric() && mark != '*'))
+        });
+        let in_table = |table: &Block| {
+            let header: Vec<&str> = self.words(table).lines().next()?.trim_matches('|').split('|').collect();
+            let rows = table.table_rows(text);
+            let beside =
+                rows.iter().map(|(_, cells)| cells).chain((header.len() == 2).then_some(&header)).find_map(
+                    |cells| cells.get(1).filter(|_| cells.first().is_some_and(|key| plain(key) == name)),
+                );
+            let below = || rows.first()?.1.get(header.iter().position(|key| plain(key) == name)?);
+            beside.or_else(below).map(|value| value.trim().to_owned())
+        };
+        pairs
+            .find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_empty())
+            .map(|(_, value)| value.to_owned())
+            .or_else(|| of_kind(BlockKind::Table).find_map(in_table))
+    }
+}
+
+pub(in crate::import) fn is_laid_out_as_record(source: &Source) -> bool {
+    let record = Record(source);
+    record.section(&DECISION_HEADINGS).is_some()
+        && (record.value("status").is_some() || record.section(&CONTEXT_HEADINGS).is_some())
+}
+
+/// `None` for a template, an index, or anything else that is no record. `limit` is in tokens.
+pub(super) fn read(source: &Source, relinked: &Relinked<'_>, limit: usize) -> Option<Decision> {
+    let (record, stem) = (Record(source), format::stem(&source.path));
+    let number = leading_number(stem).map(|(number, _)| number);
+    let name = plain(stem);
+    let name_words: Vec<&str> =
+        name.split('-').filter(|word| !word.contains(|digit: char| digit.is_ascii_digit())).collect();
+    let is_filler = |word: &&str| {
+        ["template", "adr", "madr", "record", "decision", "minimal", "bare", "xxx", "xxxx", "nnnn"]
+            .contains(word)
+    };
+    let is_template = name_words.contains(&"template")
+        && (number.is_none_or(|number| number == 0) || name_words.iter().all(is_filler));
+    let status = record.value("status").unwrap_or_default();
+    let section = record.section(&DECISION_HEADINGS);
+    let is_index = ["readme", "index"].contains(&name.as_str())
+        && section.is_none_or(|_| !is_laid_out_as_record(source));
+    if is_template || is_index || (section.is_none() && status.is_empty() && number.is_none()) {
+        return None;
+    }
+
+    let title = record.title().map(|title| normalize::one_line(&relinked.text(&title.content)));
+    let title = title.or_else(|| record.setting("title")).unwrap_or_else(|| stem.replace(['-', '_'], " "));
+    let title = without_number(&title).to_owned();
+    let room = limit.saturating_sub(tokens::count(&title) + FRAME_TOKENS);
+    let context = record.section(&CONTEXT_HEADINGS);
+    let mut statement = section.map(|blocks| opening(source, relinked, blocks, room)).unwrap_or_default();
+    if statement.is_empty() {
+        let decided = record.labelled(&source.blocks, "decision");
+        let summary = record.section(&["summary", "abstract"]).filter(|_| decided.is_none());
+        statement = summary
+            .map(|blocks| opening(source, relinked, blocks, room))
+            .or(decided.map(|text| heading_words(&text)))
+            .unwrap_or_default();
+    }
+    // MADR makes the status optional, and states the choice instead.
+    let standing = match Standing::of(&status) {
+        Standing::Unstated
+            if strip_prefix_ignoring_case(statement.trim_start_matches('*'), "chosen option").is_some() =>
+        {
+            Standing::Accepted
+        }
+        standing => standing,
+    };
+    let used = tokens::count(&statement);
+    let question = context.filter(|_| used < TERSE_TOKENS);
+    let question =
+        question.map(|blocks| opening(source, relinked, blocks, room.saturating_sub(used) * 2 / 3));
+    let date = record.value("date").and_then(|date| dates::find(&date)).or_else(|| dates::find(stem));
+    Some(Decision {
+        job: 0,
+        line: 1,
+        key: String::new(),
+        number,
+        title,
+        date: date.and_then(|(date, _)| date.date()),
+        statement,
+        reason: standing.reason(&status, question),
+        standing,
+        successor: record
+            .value("superseded by")
+            .or_else(|| record.setting("superseded-by"))
+            .map_or(status, |name| format!("superseded by {name}")),
+    })
+}
+
+/// `7. Use grams` and `ADR-007: Use grams` as `Use grams`; but `3 ovens` stays.
+fn without_number(title: &str) -> &str {
+    const MARKS: [char; 8] = ['.', ':', '-', '–', '—', ']', ')', '：'];
+    let Some((_, rest)) = leading_number(title) else { return title };
+    let words = rest.trim_start().trim_start_matches(MARKS);
+    let is_marked = words.len() < rest.trim_start().len()
+        || !title.starts_with(|digit: char| digit.is_ascii_digit() && digit != '0');
+    if is_marked && words.starts_with(' ') || rest.starts_with('：') {
+        words.trim_start_matches(MARKS).trim()
+    } else if is_marked && rest.starts_with(' ') {
+        words
+    } else {
+        title
+    }
+}

@@ -1,0 +1,119 @@
+//! `link`: gives entries the `Paths` of the code that changed along with them.
+
+mod fold;
+mod origins;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+pub(crate) use origins::Origins;
+
+use super::format::is_markdown;
+use crate::edit::changelog;
+use crate::edit::layout::{self, Rewrite};
+use crate::error::{Error, Result};
+use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status, Supersessions, forgetting};
+use crate::plan::Draft;
+use crate::text::{counted, paths};
+
+/// A commit that brings more entries than this is a move or an import.
+const MOST_ENTRIES: usize = 12;
+
+/// What one commit changed outside the store.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Commit {
+    /// How many code files it changed.
+    pub(crate) size: usize,
+    /// What those are called today.
+    pub(crate) files: Vec<String>,
+}
+
+/// What history says of the entries to link.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    /// By an entry's id, the commit that introduced it.
+    pub(crate) origins: HashMap<String, String>,
+    pub(crate) commits: HashMap<String, Commit>,
+    /// The code that is there today.
+    pub(crate) tracked: Vec<String>,
+}
+
+/// Documents, lock files and the store change along with everything, and so tell nothing.
+pub(crate) fn is_code(path: &str, store: &str) -> bool {
+    let name = paths::file_name(path);
+    let is_lock = name.ends_with(".lock") || name.contains("-lock.") || name == "go.sum";
+    !is_markdown(path) && !is_lock && !path.strip_prefix(store).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// The entries to link: those named, or else each that loses nothing by a narrower reach.
+pub(crate) fn wanted<'a>(snapshot: &'a Snapshot, ids: &[String]) -> Result<Vec<EntryRef<'a>>> {
+    let supersessions = Supersessions::of(snapshot);
+    let is_open = |entry: &EntryRef<'a>| {
+        supersessions.status(*entry) == Status::Active
+            && entry.document.role != FileRole::Changelog
+            && entry.field(FieldName::Paths).is_none()
+            && !forgetting::is_marker(*entry)
+    };
+    if ids.is_empty() {
+        let is_local = |entry: &EntryRef<'a>| match entry.kind {
+            Kind::Decision | Kind::Tombstone => true,
+            Kind::Constraint => entry.area().is_some(),
+            _ => false,
+        };
+        // `Paths` would also narrow where forbidden code is looked for.
+        let entries = snapshot.unarchived_entries().filter(|entry| entry.field(FieldName::Forbid).is_none());
+        return Ok(entries.filter(is_local).filter(is_open).collect());
+    }
+    let named = ids.iter().map(|id| {
+        let entry = snapshot.find(id)?;
+        is_open(&entry).then_some(entry).ok_or_else(|| {
+            Error::refused(format!("{} has Paths already, or is not current", entry.id()))
+                .at(&entry.document.file, entry.line)
+                .hint(format!("to set them yourself, run `custodian edit {} --path GLOB`", entry.id()))
+        })
+    });
+    let mut entries = named.collect::<Result<Vec<_>>>()?;
+    let mut seen = HashSet::new();
+    entries.retain(|entry| seen.insert(*entry));
+    Ok(entries)
+}
+
+/// A commit of more than `most_files` files is a bulk commit.
+pub(crate) fn run(draft: &mut Draft, ids: &[String], findings: &Findings, most_files: usize) -> Result<()> {
+    let snapshot = draft.snapshot();
+    let mut brought: HashMap<&str, usize> = HashMap::new();
+    findings.origins.values().for_each(|commit| *brought.entry(commit).or_default() += 1);
+    let tree = fold::Tree::of(&findings.tracked);
+    let mut rewrites: BTreeMap<&str, Vec<(EntryRef<'_>, Rewrite)>> = BTreeMap::new();
+    let mut passed_over: BTreeMap<&str, usize> = BTreeMap::new();
+    for entry in wanted(&snapshot, ids)? {
+        let origin = findings.origins.get(entry.id());
+        let globs =
+            match origin.and_then(|hash| Some((brought.get(hash.as_str())?, findings.commits.get(hash)?))) {
+                None => Err("no commit in this clone's history introduced it"),
+                Some((entries, commit))
+                    if commit.size > most_files || (*entries > MOST_ENTRIES && ids.is_empty()) =>
+                {
+                    Err("it came in a bulk commit")
+                }
+                Some((_, commit)) => Some(tree.globs(&commit.files))
+                    .filter(|globs| !globs.is_empty())
+                    .ok_or("its commit changed no code that still exists"),
+            };
+        match globs {
+            Ok(globs) => {
+                let rewrite = Rewrite::default().with(FieldName::Paths, globs);
+                rewrites.entry(&entry.document.name).or_default().push((entry, rewrite));
+            }
+            Err(why) => *passed_over.entry(why).or_default() += 1,
+        }
+    }
+    for (why, count) in passed_over {
+        draft.note(format!("Left alone, since {why}: {}.", counted(count, "entry")));
+    }
+    if !rewrites.is_empty() {
+        draft.note("An entry with Paths is left out of packs for other files, so check each proposal.");
+    }
+    changelog::logged(draft, "link", |draft| {
+        rewrites.values().try_for_each(|rewrites| layout::amend_all(draft, rewrites, Some("linked")))
+    })
+}

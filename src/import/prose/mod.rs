@@ -1,0 +1,157 @@
+//! Sources that stay prose: rules become areas, and the rest the handbook or the brief.
+
+mod chapters;
+#[cfg(test)]
+mod properties;
+mod revision;
+mod rules;
+mod sections;
+mod shelf;
+mod stamps;
+mod sync;
+mod thin;
+
+use std::collections::HashSet;
+
+use super::format::{self, Format};
+use super::relink::Relinked;
+use super::{Context, Job};
+use crate::edit::layout;
+use crate::error::Result;
+use crate::model::{FileRole, body, names};
+use crate::plan::Draft;
+use crate::text::{paths, tokens};
+use sections::Section;
+use shelf::Shelf;
+use sync::Outcome;
+
+/// Where a source's sections go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Target {
+    Area,
+    Brief,
+    OneChapter,
+    Chapters,
+}
+
+impl Target {
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Area => "areas/",
+            Self::Brief => "",
+            Self::OneChapter | Self::Chapters => "handbook/",
+        }
+    }
+}
+
+pub(super) fn import(draft: &mut Draft, jobs: &mut [&mut Job<'_>], context: Context<'_>) -> Result<()> {
+    thin::require_headings(jobs.iter().map(|job| job.source), &context.options.keep)?;
+    let snapshot = draft.snapshot();
+    let mut shelf = Shelf::of(&snapshot);
+    let mut is_brief_free = snapshot.document(names::BRIEF).is_none_or(body::is_scaffold);
+    let mut pending: Vec<(&mut Job<'_>, Target, Vec<Section>)> = Vec::new();
+    for job in jobs.iter_mut() {
+        let (source, homes) = (job.source, shelf.homes(&job.source.path));
+        let fills_brief = homes.iter().any(|home| home == names::BRIEF)
+            || (homes.is_empty()
+                && format::plain(format::stem(&source.path)).replace('-', "") == "projectbrief"
+                && std::mem::take(&mut is_brief_free));
+        let target = match source.format {
+            Format::Cursor | Format::Claude | Format::Copilot => Target::Area,
+            Format::MemoryBank if fills_brief => Target::Brief,
+            Format::MemoryBank => Target::OneChapter,
+            _ => Target::Chapters,
+        };
+        let relinked = Relinked::new(source, paths::parent(&snapshot.file(target.folder())), context.project);
+        draft.summary.warnings.extend(relinked.warning().filter(|_| !job.is_settled));
+        pending.push((job, target, sections::cut(source, &relinked, target, context.forgotten)));
+    }
+    // Whole files cost the table of contents a line each; what they leave is shared among the rest.
+    pending.sort_by_key(|(_, target, _)| *target == Target::Chapters);
+    let mut seen = HashSet::new();
+    let mut is_novel =
+        |section: &&Section| shelf.chapter_with(&section.hash).is_none() && seen.insert(section.hash.clone());
+    let sizes: Vec<usize> = pending
+        .iter()
+        .map(|(_, target, sections)| match target {
+            Target::Chapters => sections.iter().filter(&mut is_novel).map(|section| section.text.len()).sum(),
+            _ => 0,
+        })
+        .collect();
+    let mut unplaced: usize = sizes.iter().sum();
+
+    for ((job, target, sections), size) in pending.iter_mut().zip(sizes) {
+        let mut outcome = Outcome::of(draft, &shelf, job, *target, sections);
+        let homeless = outcome.homeless(sections);
+        let files = match target {
+            Target::Chapters if !homeless.is_empty() => {
+                let room = chapters::room(&draft.snapshot()).saturating_mul(size) / unplaced.max(1);
+                chapters::bind(&homeless, job.source, room, &mut shelf)
+            }
+            _ if homeless.is_empty() => Vec::new(),
+            _ => vec![whole_file(job, *target, homeless, &mut shelf)],
+        };
+        unplaced -= size;
+        outcome.settle(&files);
+        let leaving = thin::leaving(draft, job.source, sections, &outcome, &context.options.keep);
+        outcome.write(draft, &mut shelf, job, sections, &files, &leaving)?;
+        thin::remove(draft, job.source, sections, &leaving);
+        let first_home = job.tally.into.first();
+        match (*target, first_home) {
+            (Target::Area, Some(area)) if !job.is_settled => rules::route(draft, job.source, area)?,
+            (Target::Brief, Some(_)) if !job.is_settled => report_long_brief(draft),
+            _ => {}
+        }
+    }
+    thin::add_blocks(draft, pending.iter().map(|(job, ..)| job.source), context.options)
+}
+
+/// A file that is yet to be written.
+struct NewFile<'a> {
+    name: String,
+    /// A title, if the first section's heading is none.
+    opening: String,
+    sections: Vec<&'a Section>,
+}
+
+fn whole_file<'a>(
+    job: &Job<'_>,
+    target: Target,
+    sections: Vec<&'a Section>,
+    shelf: &mut Shelf,
+) -> NewFile<'a> {
+    let stem = format::stem(&job.source.path);
+    let name = match target {
+        Target::Brief => names::BRIEF.to_owned(),
+        Target::Area => shelf.free_name(target.folder(), stem),
+        _ => shelf.free_name(target.folder(), &with_spaces(stem)),
+    };
+    let opening = match FileRole::of(&name) {
+        _ if sections.first().is_some_and(|first| first.level == 1) => String::new(),
+        FileRole::Handbook => format!("# {}\n\n", with_spaces(stem)),
+        _ => layout::empty_file(&name) + "\n",
+    };
+    NewFile { name, opening, sections }
+}
+
+/// `techContext` as `tech Context`.
+fn with_spaces(name: &str) -> String {
+    let mut spaced = String::new();
+    for character in name.chars() {
+        spaced.extend((character.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        spaced.push(character);
+    }
+    spaced
+}
+
+fn report_long_brief(draft: &mut Draft) {
+    let snapshot = draft.snapshot();
+    let Some(brief) = snapshot.document(names::BRIEF).and_then(|brief| brief.whole()) else { return };
+    let (used, budget) = (tokens::count(brief.source()), snapshot.manifest().budgets.in_pack(names::BRIEF));
+    if used > budget {
+        draft.warn(format!(
+            "{} takes {used} tokens of {budget}, and every pack holds all of it; shorten it",
+            brief.document.file
+        ));
+    }
+}

@@ -1,0 +1,102 @@
+//! When a rule file applies, and the manifest lines that say the same of its area.
+
+use std::collections::BTreeMap;
+
+use crate::edit::{index, input};
+use crate::error::Result;
+use crate::import::Source;
+use crate::import::format::Format;
+use crate::markdown::splice::Splice;
+use crate::markdown::{front_matter, inline};
+use crate::model::manifest::Section;
+use crate::plan::Draft;
+use crate::text::{lines, normalize, secrets, slice, yaml};
+
+/// Each top-level key with its values. Hosts accept front matter that is no YAML, such as
+/// `globs: **/*.py`, so each key is read on its own, and as plain text if need be.
+fn settings(text: &str) -> BTreeMap<String, Vec<String>> {
+    let written = front_matter::find(text).map_or("", |found| slice(text, &found.yaml));
+    let lines: Vec<&str> = written.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+    let keys = lines.chunk_by(|_, next| !next.starts_with(char::is_alphabetic));
+    let read = |lines: &[&str]| {
+        let whole = lines.join("\n");
+        let (key, value) = whole.split_once(':')?;
+        let text = |value: &serde_yaml::Value| {
+            value.as_str().map(str::to_owned).or_else(|| value.as_bool().map(|flag| flag.to_string()))
+        };
+        let values = match yaml::parse::<BTreeMap<String, serde_yaml::Value>>(&whole)
+            .map(|mut one| one.pop_first())
+        {
+            Ok(Some((_, serde_yaml::Value::Sequence(values)))) => values.iter().filter_map(text).collect(),
+            Ok(Some((_, value))) => text(&value).into_iter().collect(),
+            _ => value.lines().map(|line| line.trim().trim_start_matches("- ").to_owned()).collect(),
+        };
+        Some((key.trim().to_ascii_lowercase(), values))
+    };
+    keys.filter_map(read).collect()
+}
+
+/// Lists `area` in the manifest with the rule's globs. It only ever adds to what is there.
+pub(super) fn route(draft: &mut Draft, source: &Source, area: &str) -> Result<()> {
+    let settings = settings(&source.text);
+    let values = |key: &'static str| settings.get(key).into_iter().flatten();
+    let written = ["globs", "paths", "applyto"].into_iter().flat_map(values);
+    let written = written
+        .flat_map(|value| value.lines())
+        .flat_map(|line| inline::listed_values(line.trim_end_matches(',')));
+    let written: Vec<String> =
+        written.map(|glob| without_list_brackets(&glob).to_owned()).filter(|glob| !glob.is_empty()).collect();
+    // A package's own rules speak of paths within it.
+    let base = source
+        .format
+        .rule_folder()
+        .and_then(|folder| source.path.split_once(folder))
+        .map_or("", |(base, _)| base);
+    let mut paths: Vec<String> = Vec::new();
+    for glob in &written {
+        // To Cursor, a pattern without a folder means a name at any depth.
+        let depth =
+            if source.format == Format::Cursor && !glob.contains('/') && glob != "**" { "**/" } else { "" };
+        let rooted = format!("{base}{depth}{}", glob.trim_start_matches("./").trim_start_matches('/'));
+        match input::glob(&rooted).ok().filter(|_| !glob.starts_with('!') && !glob.contains('`')) {
+            Some(glob) => paths.extend((!paths.contains(&glob)).then_some(glob)),
+            None => draft
+                .warn(format!("{}: `{glob}` is no glob that an area can have, and is left out", source.path)),
+        }
+    }
+    let is_always = match source.format {
+        Format::Cursor => values("alwaysapply").any(|value| value.eq_ignore_ascii_case("true")),
+        Format::Claude => written.is_empty(),
+        _ => false,
+    };
+    paths.extend((is_always && !base.is_empty()).then(|| format!("{base}**")));
+    let description = normalize::one_line(&values("description").cloned().collect::<Vec<_>>().join(" "));
+    let description = Some(secrets::masked(&description).replace("<!--", "")).filter(|text| !text.is_empty());
+    index::list(draft, &index::Listing { name: area.to_owned(), paths, description })?;
+    if is_always && base.is_empty() { load_always(draft, area) } else { Ok(()) }
+}
+
+/// A list that is no YAML and runs over several lines leaves its brackets on its ends.
+fn without_list_brackets(glob: &str) -> &str {
+    let bare = match glob.matches('[').count().cmp(&glob.matches(']').count()) {
+        std::cmp::Ordering::Greater => glob.strip_prefix('['),
+        std::cmp::Ordering::Less => glob.strip_suffix(']'),
+        std::cmp::Ordering::Equal => None,
+    };
+    bare.unwrap_or(glob).trim_matches([' ', '"', '\''])
+}
+
+fn load_always(draft: &mut Draft, area: &str) -> Result<()> {
+    index::edit_manifest(draft, |document, manifest| {
+        let (text, item) = (document.text.as_str(), format!("- {area}\n"));
+        let last = manifest.always.iter().rfind(|file| file.is_required);
+        let after_last =
+            last.and_then(|file| lines::spans(text, 0..text.len()).nth(file.line.checked_sub(1)?));
+        let heading = manifest.layout.headings.iter().find(|heading| heading.section == Section::Always);
+        match after_last.map(|line| line.end).or(heading.map(|heading| heading.heading.end)) {
+            _ if manifest.always.iter().any(|file| file.name == area) => Vec::new(),
+            Some(at) => vec![Splice::lines_after(text, at, &item)],
+            None => vec![index::section_splice(document, None, &format!("## Always load\n{item}"))],
+        }
+    })
+}
