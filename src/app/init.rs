@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use super::App;
 use super::change::{ChangeReport, Consent, Gate};
 use crate::edit::{block, init};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::instructions::{self, AGENTS, CLAUDE, COPILOT, GEMINI};
 use crate::model::manifest::settings::Right;
 use crate::plan::Draft;
@@ -20,6 +20,16 @@ pub(crate) enum Host {
 }
 
 impl Host {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Codex => "codex",
+            Self::Claude => "claude",
+            Self::Gemini => "gemini",
+            Self::Cursor => "cursor",
+            Self::Copilot => "copilot",
+        }
+    }
+
     fn instruction_file(self) -> &'static str {
         match self {
             Self::Codex | Self::Cursor => AGENTS,
@@ -34,6 +44,10 @@ impl Host {
 pub(crate) struct InitRequest {
     pub(crate) hosts: Vec<Host>,
     pub(crate) force_agent: bool,
+    pub(crate) hooks: bool,
+    pub(crate) mcp: bool,
+    /// Sets up the merge driver.
+    pub(crate) git: bool,
     pub(crate) extended: bool,
     pub(crate) repair: bool,
     pub(crate) replace_existing: bool,
@@ -41,9 +55,15 @@ pub(crate) struct InitRequest {
 
 impl App {
     pub(crate) fn init(&self, request: &InitRequest, consent: &Consent) -> Result<ChangeReport> {
+        if request.hosts.is_empty() && (request.hooks || request.mcp) {
+            return Err(Error::invalid("--hooks and --mcp need to know the agent")
+                .hint("add --agent claude, --agent codex, --agent gemini or --agent all"));
+        }
+        // Said when a store is made, not each time that it is tended.
+        let sources = if self.store.path().is_dir() { Vec::new() } else { self.importable_sources() };
         let gate =
             if request.replace_existing && self.store.path().is_dir() { Gate::Repair } else { Gate::Setup };
-        self.change(Right::Admin, gate, consent, |draft| {
+        let mut report = self.change(Right::Admin, gate, consent, |draft| {
             if request.replace_existing {
                 init::replace(draft, request.extended)?;
             }
@@ -51,8 +71,23 @@ impl App {
             if request.repair {
                 init::repair(draft)?;
             }
-            self.write_blocks(draft, request)
-        })
+            self.write_blocks(draft, request)?;
+            self.install_skills(draft, request)?;
+            self.install_settings(draft, request)?;
+            if request.git {
+                self.git_setup(draft)?;
+            }
+            if !sources.is_empty() {
+                draft.note(format!("`custodian import` previews bringing in: {}", sources.join(", ")));
+            }
+            Ok(())
+        })?;
+        // A fresh clone has the attributes already, and lacks only the driver.
+        let is_settled = report.applied || (report.files.is_empty() && !matches!(consent, Consent::Preview));
+        if request.git && is_settled && self.configure_merge_driver()? {
+            report.notes.push("Set up the merge driver in this clone's git configuration.".to_owned());
+        }
+        Ok(report)
     }
 
     fn write_blocks(&self, draft: &mut Draft, request: &InitRequest) -> Result<()> {

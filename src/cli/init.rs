@@ -34,16 +34,25 @@ pub(super) struct InitArgs {
     /// The same as --agent gemini
     #[arg(long)]
     with_gemini: bool,
-    /// Replace an older or outdated block in the instruction files
+    /// Replace an older or outdated block in the instruction files, and an outdated skill
     #[arg(long)]
     force_agent: bool,
+    /// Make the agents' hosts deliver memory unasked, and enforce it
+    #[arg(long)]
+    hooks: bool,
+    /// Register the MCP server with the agents' hosts
+    #[arg(long)]
+    mcp: bool,
+    /// Make git merge memory files by entry; run it in each clone
+    #[arg(long)]
+    git: bool,
     /// Also create preferences, the changelog, rules/, profiles/ and archive/
     #[arg(long)]
     extended: bool,
     /// The same as --memory-dir
     #[arg(long, value_name = "DIR")]
     path: Option<String>,
-    /// Also refresh generated metadata, the module index and managed blocks
+    /// Also refresh generated metadata, the module index, managed blocks and skills
     #[arg(long)]
     repair: bool,
     /// Preview putting every template back, whatever its file holds
@@ -72,6 +81,9 @@ impl InitArgs {
         let request = InitRequest {
             hosts: self.hosts(),
             force_agent: self.force_agent,
+            hooks: self.hooks,
+            mcp: self.mcp,
+            git: self.git,
             extended: self.extended,
             repair: self.repair,
             replace_existing: self.replace_existing,

@@ -118,6 +118,14 @@ pub(crate) fn run() -> ExitCode {
 
 fn usage_error(error: &clap::Error) -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
+    // Only the first word that is no flag or flag's value names the command.
+    let mut words = arguments.iter().zip(arguments.iter().skip(1));
+    let is_flag = |word: &std::ffi::OsString| word.as_encoded_bytes().starts_with(b"--");
+    let takes_value = |word: &std::ffi::OsString| is_flag(word) && !word.as_encoded_bytes().contains(&b'=');
+    let command = words.find(|(before, word)| !is_flag(word) && !takes_value(before));
+    if error.use_stderr() && command.is_some_and(|(_, word)| word == "hook") {
+        return hooks::step_aside(error.to_string().trim_start_matches("error: "));
+    }
     let wants_json = arguments.iter().any(|word| word == "--format=json")
         || arguments.windows(2).any(|pair| pair == ["--format", "json"]);
     if wants_json && error.use_stderr() {

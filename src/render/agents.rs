@@ -1,1 +1,34 @@
 //! The text of `done`.
+
+use super::{Page, Report, style};
+use crate::app::Diagnostics;
+use crate::app::agents::{DoneReport, describe};
+
+impl Report for DoneReport {
+    fn write_text(&self, page: &mut Page) {
+        for owed in &self.owed {
+            page.put(style::BAD, "Owed: ").line(describe(owed));
+        }
+        for waived in &self.waived {
+            page.put(style::WARNING, "Waived: ").line(describe(waived));
+        }
+        match &self.trailer {
+            Some(trailer) => {
+                page.line("For `custodian check --base`, end the commit message with:").line(trailer)
+            }
+            None if !self.owed.is_empty() => page.line(
+                "Write it with `custodian add`, or waive it with `custodian done --nothing-durable REASON`.",
+            ),
+            None if self.contracts == 0 => page.line("Nothing is owed: the manifest has no contracts."),
+            None => page.line("Nothing is owed."),
+        };
+    }
+
+    fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+
+    fn has_failed(&self) -> bool {
+        !self.owed.is_empty() || !self.diagnostics.errors.is_empty()
+    }
+}

@@ -1,0 +1,139 @@
+//! Puts the skill, the hooks and the MCP server where each host looks for them.
+
+use std::collections::BTreeSet;
+
+use super::settings;
+use crate::app::App;
+use crate::app::init::{Host, InitRequest};
+use crate::error::{Error, Result};
+use crate::plan::Draft;
+
+const DEFAULT_FOLDER: &str = "docs/memory";
+const CLAUDE_SKILL: &str = ".claude/skills/custodian";
+const SHARED_SKILL: &str = ".agents/skills/custodian";
+const SKILL: [(&str, &str); 4] = [
+    ("SKILL.md", include_str!("../../../skills/custodian/SKILL.md")),
+    ("references/writing.md", include_str!("../../../skills/custodian/references/writing.md")),
+    ("references/upkeep.md", include_str!("../../../skills/custodian/references/upkeep.md")),
+    ("references/adopting.md", include_str!("../../../skills/custodian/references/adopting.md")),
+];
+
+impl Host {
+    fn skill_folder(self) -> &'static str {
+        if self == Self::Claude { CLAUDE_SKILL } else { SHARED_SKILL }
+    }
+
+    /// The settings file, and what goes into it.
+    fn hooks(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Claude => {
+                Some((".claude/settings.json", include_str!("../../../adapters/claude/hooks.json")))
+            }
+            Self::Codex => Some((".codex/hooks.json", include_str!("../../../adapters/codex/hooks.json"))),
+            Self::Gemini => {
+                Some((".gemini/settings.json", include_str!("../../../adapters/gemini/hooks/hooks.json")))
+            }
+            Self::Cursor | Self::Copilot => None,
+        }
+    }
+
+    fn server_file(self) -> &'static str {
+        match self {
+            Self::Claude | Self::Copilot => ".mcp.json",
+            Self::Codex => ".codex/config.toml",
+            Self::Gemini => ".gemini/settings.json",
+            Self::Cursor => ".cursor/mcp.json",
+        }
+    }
+
+    /// What its user must still do before the host runs what was installed.
+    fn next_step(self) -> Option<&'static str> {
+        match self {
+            Self::Claude => {
+                Some("Claude Code: start it in the project's root, and approve the folder when asked.")
+            }
+            Self::Codex => Some(
+                "Codex: trust the project, and approve hooks with /hooks; until then it skips them silently.",
+            ),
+            Self::Gemini => Some("Gemini: start it in the project's root, and trust the folder when asked."),
+            Self::Cursor | Self::Copilot => None,
+        }
+    }
+}
+
+impl App {
+    pub(in crate::app) fn install_skills(&self, draft: &mut Draft, request: &InitRequest) -> Result<()> {
+        let asked: BTreeSet<&str> = request.hosts.iter().map(|host| host.skill_folder()).collect();
+        for folder in [SHARED_SKILL, CLAUDE_SKILL] {
+            if !(asked.contains(folder) || request.repair && self.store.is_folder(folder)) {
+                continue;
+            }
+            let mut is_stale = false;
+            for (name, text) in SKILL {
+                let file = self.store.project_file(&format!("{folder}/{name}"))?;
+                let text = text.replace("\r\n", "\n").replace(DEFAULT_FOLDER, &self.store.folder);
+                match draft.project_text(&file) {
+                    Some(old) if old.replace("\r\n", "\n") == text => {}
+                    Some(_) if !request.repair && !request.force_agent => is_stale = true,
+                    _ => draft.write_project_file(&file, text),
+                }
+            }
+            if is_stale {
+                draft.note(format!(
+                    "The skill in {folder} is out of date; `custodian init --repair` refreshes it."
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub(in crate::app) fn install_settings(&self, draft: &mut Draft, request: &InitRequest) -> Result<()> {
+        let folder = Some(&self.store.folder).filter(|folder| *folder != DEFAULT_FOLDER);
+        for &host in &request.hosts {
+            let mut is_changed = false;
+            if let Some((path, template)) = host.hooks().filter(|_| request.hooks) {
+                let template = serde_json::from_str(&for_folder(template, host, folder)?)
+                    .map_err(anyhow::Error::from)?;
+                is_changed |= self.merge(draft, path, |text| settings::with_hooks(path, text, &template))?;
+            }
+            if request.mcp {
+                let flags = folder.into_iter().flat_map(|folder| ["--memory-dir", folder]);
+                let arguments: Vec<String> = std::iter::once("mcp").chain(flags).map(str::to_owned).collect();
+                let path = host.server_file();
+                is_changed |=
+                    self.merge(draft, path, |text| settings::with_server(path, text, &arguments))?;
+            }
+            if let Some(step) = host.next_step().filter(|_| is_changed) {
+                draft.note(step);
+            }
+        }
+        if request.hooks && request.hosts.iter().all(|host| host.hooks().is_none()) {
+            draft.warn("hooks are installed for claude, codex and gemini only, so --hooks did nothing");
+        }
+        Ok(())
+    }
+
+    /// Says whether the file changes.
+    fn merge(&self, draft: &mut Draft, path: &str, merge: impl Fn(&str) -> Result<String>) -> Result<bool> {
+        let file = self.store.project_file(path)?;
+        let old = draft.project_text(&file).unwrap_or_default();
+        let new = merge(old)?;
+        let is_changed = new != old;
+        draft.write_project_file(&file, new);
+        Ok(is_changed)
+    }
+}
+
+/// A hook template whose commands name the store's folder, if it is not the default one.
+fn for_folder(template: &str, host: Host, folder: Option<&String>) -> Result<String> {
+    let Some(folder) = folder else { return Ok(template.to_owned()) };
+    // Single quotes mean the same to sh and PowerShell, as long as they hold no quote.
+    if !folder.chars().all(|mark| mark.is_alphanumeric() || "/._- ".contains(mark)) {
+        return Err(Error::invalid(format!(
+            "the folder `{folder}` cannot be named safely in a hook's command"
+        ))
+        .hint("use only letters, digits, spaces and . _ - in its name"));
+    }
+    let command = format!("custodian hook {}", host.name());
+    Ok(template.replace(&command, &format!("{command} --memory-dir '{folder}'")))
+}

@@ -1,0 +1,121 @@
+//! Text for an agent, which never passes what hosts let through.
+
+use super::session::Session;
+use super::{Memory, Reply};
+use crate::model::{EntryRef, Kind, body};
+use crate::text::{normalize, tokens};
+
+/// Claude Code and Codex cut at 10,000. The rest is a margin for what they wrap around it.
+pub(super) const MOST_BYTES: usize = 9_500;
+const LONGEST_TITLE: usize = 100;
+
+#[derive(Debug, Default)]
+pub(super) struct Message {
+    text: String,
+}
+
+impl Message {
+    /// Adds a paragraph, if it fits.
+    pub(super) fn say(&mut self, paragraph: &str) -> bool {
+        let (gap, paragraph) = (if self.text.is_empty() { "" } else { "\n\n" }, normalize::inert(paragraph));
+        let fits = self.text.len() + gap.len() + paragraph.len() <= MOST_BYTES;
+        if fits {
+            self.text.extend([gap, &paragraph]);
+        }
+        fits
+    }
+
+    /// The bytes that one more paragraph may take.
+    pub(super) fn room(&self) -> usize {
+        MOST_BYTES.saturating_sub(self.text.len() + 2)
+    }
+
+    pub(super) fn into_context(self) -> Reply {
+        if self.text.is_empty() { Reply::Nothing } else { Reply::Context(self.text) }
+    }
+
+    pub(super) fn into_refusal(self) -> Reply {
+        if self.text.is_empty() { Reply::Nothing } else { Reply::Refuse(self.text) }
+    }
+}
+
+/// Paragraphs under one heading, within a budget. With no paragraph it is not said at all.
+pub(super) struct Section {
+    text: String,
+    is_empty: bool,
+    tokens: usize,
+    bytes: usize,
+}
+
+impl Section {
+    pub(super) fn new(heading: &str, tokens: usize, bytes: usize) -> Self {
+        let tokens = tokens.saturating_sub(tokens::count(heading));
+        Self { text: heading.to_owned(), is_empty: true, tokens, bytes }
+    }
+
+    /// Adds a paragraph, if it fits.
+    pub(super) fn add(&mut self, paragraph: &str) -> bool {
+        let paragraph = normalize::inert(paragraph);
+        let cost = tokens::count(&paragraph);
+        let fits = cost <= self.tokens && self.text.len() + 2 + paragraph.len() <= self.bytes;
+        if fits {
+            self.text.extend(["\n\n", &paragraph]);
+            (self.tokens, self.is_empty) = (self.tokens - cost, false);
+        }
+        fits
+    }
+
+    /// Delivers an entry whole, if it fits. `lead` goes before its label.
+    pub(super) fn quote(
+        &mut self,
+        lead: &str,
+        entry: EntryRef<'_>,
+        memory: &Memory<'_>,
+        session: &mut Session,
+    ) -> bool {
+        let text = body::pack_text(entry, memory.today);
+        // A group's heading may carry the meaning, as in "Never do these".
+        let mut groups: Vec<String> = entry
+            .groups()
+            .filter(|(_, group)| !group.is_bare_date)
+            .map(|(_, group)| body::group_text(&entry.document.text, group) + "\n")
+            .collect();
+        groups.reverse();
+        let fits = self.add(&format!("{lead}{}:\n{}{text}", label(entry), groups.concat()));
+        if fits {
+            session.deliver(entry, &text);
+        }
+        fits
+    }
+
+    /// Names an entry with the command that shows it, if that fits.
+    pub(super) fn point_to(&mut self, lead: &str, entry: EntryRef<'_>) -> bool {
+        let id = entry.id();
+        let argument = if id.contains(['#', ' ']) { format!("\"{id}\"") } else { id.to_owned() };
+        self.add(&format!("{lead}{} \"{}\": run `custodian show {argument}`", noun(entry), title(entry)))
+    }
+
+    pub(super) fn close(self, message: &mut Message) -> bool {
+        !self.is_empty && message.say(&self.text)
+    }
+}
+
+pub(super) fn title(entry: EntryRef<'_>) -> String {
+    normalize::shortened(&entry.title(), LONGEST_TITLE)
+}
+
+fn label(entry: EntryRef<'_>) -> String {
+    format!("{} {} ({})", noun(entry), entry.id(), entry.document.name)
+}
+
+pub(super) fn noun(entry: EntryRef<'_>) -> &'static str {
+    match entry.kind {
+        Kind::Tombstone => "Rejected approach",
+        Kind::Decision => "Decision",
+        Kind::Constraint => "Constraint",
+        Kind::Preference => "Preference",
+        Kind::Rule => "Rule",
+        Kind::Note if entry.document.role == crate::model::FileRole::Handbook => "Handbook section",
+        Kind::Note | Kind::Candidate => "Note",
+    }
+}

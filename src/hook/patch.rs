@@ -1,0 +1,48 @@
+//! Reads the patch that Codex's `apply_patch` tool is given.
+
+use crate::app::agents::{FileEdit, TextChange};
+
+pub(super) fn edits(patch: &str) -> Vec<FileEdit> {
+    let no_lines = || TextChange::Lines { removed: String::new(), added: String::new() };
+    let mut edits: Vec<FileEdit> = Vec::new();
+    for line in patch.lines() {
+        // A line of context starts with a space, whatever it goes on to say.
+        let header = line.strip_prefix("*** ").and_then(|header| header.split_once(": "));
+        if let Some((action, path)) = header {
+            let change = match action {
+                "Add File" => TextChange::Whole(String::new()),
+                "Update File" | "Delete File" | "Move to" => no_lines(),
+                _ => continue,
+            };
+            edits.push(FileEdit { path: path.trim().to_owned(), change });
+            continue;
+        }
+        match (edits.last_mut().map(|edit| &mut edit.change), line.split_at_checked(1)) {
+            (Some(TextChange::Whole(text) | TextChange::Lines { added: text, .. }), Some(("+", rest)))
+            | (Some(TextChange::Lines { removed: text, .. }), Some(("-", rest))) => text.extend([rest, "\n"]),
+            _ => {}
+        }
+    }
+    edits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_file_gets_its_own_lines_and_a_moved_one_counts_at_both_paths() {
+        let patch = "*** Begin Patch\n*** Add File: a b.py\n+one\n+*** Add File: no\n*** Update File: old.py\r\n\
+            *** Move to: new.py\n@@ def f():\n kept\n-gone\n+come\n*** End of File\n*** Delete File: c.py\n*** End Patch";
+        let lines =
+            |removed: &str, added: &str| TextChange::Lines { removed: removed.into(), added: added.into() };
+        let found: Vec<_> = edits(patch).into_iter().map(|edit| (edit.path, edit.change)).collect();
+        let expected = [
+            ("a b.py".to_owned(), TextChange::Whole("one\n*** Add File: no\n".into())),
+            ("old.py".to_owned(), lines("", "")),
+            ("new.py".to_owned(), lines("gone\n", "come\n")),
+            ("c.py".to_owned(), lines("", "")),
+        ];
+        assert_eq!(found, expected);
+    }
+}
