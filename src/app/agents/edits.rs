@@ -146,8 +146,13 @@ fn replaced(mut before: String, replacements: &[(String, String, bool)]) -> (Str
 fn lines_not_in(text: &str, other: &str) -> String {
     let mut left: HashMap<&str, usize> = HashMap::new();
     other.lines().for_each(|line| *left.entry(line).or_default() += 1);
-    let is_new =
-        |line: &&str| left.get_mut(line).filter(|count| **count > 0).map(|count| *count -= 1).is_none();
+    let is_new = |line: &&str| match left.get_mut(*line) {
+        Some(count) if *count > 0 => {
+            *count -= 1;
+            false
+        }
+        _ => true,
+    };
     text.lines().filter(is_new).flat_map(|line| [line, "\n"]).collect()
 }
 
