@@ -22,6 +22,18 @@ pub(crate) enum Consent {
     Apply(Option<String>),
 }
 
+impl Consent {
+    /// Whether `plan` is to be written.
+    fn covers(&self, plan: &Plan) -> bool {
+        !plan.files.is_empty()
+            && match self {
+                Self::Preview => false,
+                Self::IfHarmless => !plan.summary.needs_review,
+                Self::Apply(_) => true,
+            }
+    }
+}
+
 /// The state that a store must be in for a change. A newer format is refused at every gate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Gate {
@@ -76,27 +88,17 @@ impl App {
         } else {
             Gate::Sound
         };
-        self.change(Right::Propose, gate, consent, |draft| {
+        self.plan_and_commit(gate, consent, |draft| {
             // Rights are those of the store as it was, whatever the operations do to the manifest.
             let before = draft.snapshot();
-            for (index, operation) in operations.iter().enumerate() {
-                let mut operation = operation.clone();
-                if let Operation::Add(add) = &mut operation {
+            let mut operations = operations.to_vec();
+            for operation in &mut operations {
+                if let Operation::Add(add) = operation {
                     add.only_proposes = !self.roles.allow(before.manifest(), Right::Write)?;
                 }
-                let outcome = self
-                    .roles
-                    .require(before.manifest(), operation.right())
-                    .and_then(|()| operation.run(draft, &self.store));
-                outcome.map_err(|error| match operations.len() {
-                    1 => error,
-                    _ => Error {
-                        message: format!("operation {} ({}): {}", index + 1, operation.name(), error.message),
-                        ..error
-                    },
-                })?;
+                self.roles.require(before.manifest(), operation.right())?;
             }
-            Ok(())
+            edit::run_all(&operations, draft, &self.store)
         })
     }
 
@@ -104,6 +106,18 @@ impl App {
     pub(crate) fn change(
         &self,
         right: Right,
+        gate: Gate,
+        consent: &Consent,
+        work: impl Fn(&mut Draft) -> Result<()>,
+    ) -> Result<ChangeReport> {
+        self.plan_and_commit(gate, consent, |draft| {
+            self.roles.require(draft.snapshot().manifest(), right)?;
+            work(draft)
+        })
+    }
+
+    fn plan_and_commit(
+        &self,
         gate: Gate,
         consent: &Consent,
         work: impl Fn(&mut Draft) -> Result<()>,
@@ -119,10 +133,6 @@ impl App {
             None => self.clock.today(),
         };
         let plan_on = |snapshot: Snapshot| {
-            // A role may hold `forget` or `admin` alone; each operation asks for its own right.
-            if right != Right::Propose {
-                self.roles.require(snapshot.manifest(), right)?;
-            }
             require_open(&snapshot, gate)?;
             let mut draft = Draft::new(snapshot, today);
             work(&mut draft).map_err(|error| {
@@ -131,33 +141,33 @@ impl App {
             let plan = draft.finish();
             if previewed.is_some_and(|id| id != plan.id) { Err(stale()) } else { Ok(plan) }
         };
-        let writes = |plan: &Plan| {
-            !plan.files.is_empty()
-                && (matches!(consent, Consent::Apply(_))
-                    || (matches!(consent, Consent::IfHarmless) && !plan.summary.needs_review))
-        };
-
-        // A preview or a refusal should not leave so much as a lock file behind.
-        if matches!(consent, Consent::Preview) || !self.store.has_lock_file() {
+        let unlocked = || {
             let is_absent = gate == Gate::Setup && !self.store.path().is_dir();
-            let plan = plan_on(if is_absent {
-                Snapshot::new(&self.store.folder, [])
+            if is_absent {
+                Ok(Snapshot::new(&self.store.folder, []))
             } else {
-                self.store.load(Scope::Everything)?
-            })?;
-            if !writes(&plan) && !self.store.has_pending_write() || matches!(consent, Consent::Preview) {
+                self.store.load(Scope::Everything)
+            }
+        };
+        if matches!(consent, Consent::Preview) {
+            return Ok(ChangeReport::new(plan_on(unlocked()?)?, false, true));
+        }
+        // A store that was never written to gets no lock file from a call that writes nothing.
+        if self.store.is_unwritten() {
+            let plan = plan_on(unlocked()?)?;
+            if !consent.covers(&plan) {
                 return Ok(ChangeReport::new(plan, false, true));
             }
-            if !self.store.has_lock_file() && !self.store.has_pending_write() {
-                self.store
-                    .require_applicable(&plan)
-                    .or_else(|error| if self.store.has_lock_file() { Ok(()) } else { Err(error) })?;
+            // If another writer has come meanwhile, only a plan under the lock can tell.
+            match self.store.require_applicable(&plan) {
+                Err(error) if self.store.is_unwritten() => return Err(error),
+                _ => {}
             }
         }
         let writer = self.store.writer()?;
         let recovered = writer.recover(None)?;
         let mut plan = plan_on(writer.snapshot()?)?;
-        let is_applied = writes(&plan);
+        let is_applied = consent.covers(&plan);
         if is_applied {
             writer.commit(&plan)?;
         }
@@ -221,7 +231,7 @@ impl ChangeReport {
         });
         let masked = |lines: Vec<String>| lines.iter().map(|line| secrets::masked(line)).collect();
         Self {
-            id: summary.subject,
+            id: summary.subject.filter(|_| !is_secret),
             plan: id,
             applied,
             changes: summary.changes,
@@ -236,9 +246,11 @@ impl ChangeReport {
 /// With credentials masked, since removing one is a reason to edit.
 pub(crate) fn unified_diff(change: &FileChange) -> String {
     let old_name = if change.old.is_some() { format!("a/{}", change.file) } else { "/dev/null".to_owned() };
+    let [old, new] =
+        [change.old.as_deref().unwrap_or_default(), &change.new].map(secrets::without_private_keys);
     let diff = similar::TextDiff::configure()
         .algorithm(similar::Algorithm::Patience)
-        .diff_lines(change.old.as_deref().unwrap_or_default(), change.new.as_str());
+        .diff_lines(old.as_ref(), new.as_ref());
     secrets::masked(
         &diff.unified_diff().context_radius(2).header(&old_name, &format!("b/{}", change.file)).to_string(),
     )

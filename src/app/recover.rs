@@ -29,6 +29,12 @@ impl App {
         let writer = self.store.writer()?;
         let mut report =
             RecoverReport { was_pending: self.store.has_pending_write(), ..RecoverReport::default() };
+        let is_secret = self.store.is_pending_write_secret();
+        if is_secret && keep == Some(Keep::Mine) {
+            report.diagnostics.warnings.push(
+                "the write was to erase text, which your version may still hold; run `custodian forget` again".to_owned(),
+            );
+        }
         if keep.is_none() {
             let contested = writer.contested()?;
             report.contested = contested
@@ -36,7 +42,7 @@ impl App {
                 .map(|change| FileReport {
                     file: change.file.clone(),
                     is_new: change.old.is_none(),
-                    diff: Some(unified_diff(change)),
+                    diff: (!is_secret).then(|| unified_diff(change)),
                 })
                 .collect();
         }

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use super::input::{self, FieldValues};
 use super::layout::{self, Arrival, NewEntry, Rewrite};
 use super::target::{self, EntryType};
-use super::{guards, supersede};
-use crate::error::{Error, Result};
+use super::{guards, identity, supersede};
+use crate::error::Result;
 use crate::model::manifest::{Budgets, ModuleKind, settings::one_or_many};
 use crate::model::{FieldName, FileRole, Kind, Status};
 use crate::plan::Draft;
@@ -17,17 +17,17 @@ use crate::text::tokens;
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct Add {
     /// What to remember; `-` reads standard input
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, value_parser = input::not_a_flag)]
     pub(crate) text: String,
     /// What sort of memory it is [default: inbox]
     #[arg(long = "type", value_enum, value_name = "TYPE")]
     #[serde(rename = "type")]
     pub(crate) entry_type: Option<EntryType>,
     /// Why it holds
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = input::not_a_flag)]
     pub(crate) reason: Option<String>,
     /// A heading for it [default: the start of the text, where the file uses headings]
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = input::not_a_flag)]
     pub(crate) title: Option<String>,
     /// Keep it in this area's file
     #[arg(long, value_name = "NAME")]
@@ -92,7 +92,7 @@ impl Add {
         let id = layout::insert(draft, &file, &[Arrival::New(new.clone())], None, Some("added"))?
             .pop()
             .unwrap_or_default();
-        let id = distinct_id(draft, &file, id)?;
+        let id = identity::of_newcomer(draft, &file, id)?;
         guards::check_written(draft, &file, &id, self.allow_long)?;
         if !retired.is_empty() && self.is_proposal() {
             draft.note("A candidate retires nothing until it is promoted; pass --type to supersede at once.");
@@ -124,25 +124,6 @@ impl Add {
             (FieldName::Scope, scope.into_iter().collect()),
         ])
     }
-}
-
-/// An id follows from an entry's words, so an entry that once had these words, or that differs only
-/// in its fields, already holds it. The newcomer then gets one of its own.
-fn distinct_id(draft: &mut Draft, file: &str, id: String) -> Result<String> {
-    let snapshot = draft.snapshot();
-    if snapshot.entries().filter(|entry| entry.id() == id).count() < 2 {
-        return Ok(id);
-    }
-    let line = draft.summary.changes.last().map(|added| added.line);
-    let new = snapshot
-        .document(file)
-        .and_then(|document| document.entries().find(|entry| Some(entry.line) == line));
-    let new =
-        new.ok_or_else(|| Error::refused("the new entry cannot be found").in_file(snapshot.file(file)))?;
-    let own = crate::text::hash::of_parts([&id, &new.document.text], id.len());
-    layout::amend(draft, new, &Rewrite::default().with(FieldName::Id, [own.as_str()]), None)?;
-    draft.summary.changes.last_mut().into_iter().for_each(|added| added.id = Some(own.clone()));
-    Ok(own)
 }
 
 /// Says how much of its budget a file now uses.

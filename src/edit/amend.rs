@@ -10,7 +10,7 @@ use super::{guards, supersede};
 use crate::error::{Error, Result};
 use crate::model::body::Body;
 use crate::model::manifest::{ModuleKind, settings::one_or_many};
-use crate::model::{EntryRef, FieldName, FileRole, Kind, Shape, Snapshot};
+use crate::model::{EntryRef, FieldName, FileRole, Kind, Shape, Snapshot, Status};
 use crate::plan::Draft;
 use crate::text::{normalize, slice};
 
@@ -19,13 +19,13 @@ use crate::text::{normalize, slice};
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct Changes {
     /// New text; `-` reads standard input
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = input::not_a_flag)]
     pub(crate) text: Option<String>,
     /// A new reason; an empty one removes it
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = input::not_a_flag)]
     pub(crate) reason: Option<String>,
     /// A new heading
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = input::not_a_flag)]
     pub(crate) title: Option<String>,
     /// Make it this sort of memory
     #[arg(long = "type", value_enum, value_name = "TYPE")]
@@ -103,9 +103,12 @@ impl Amend {
 pub(super) fn unarchived<'a>(snapshot: &'a Snapshot, id: &str) -> Result<EntryRef<'a>> {
     let entry = snapshot.find(id)?;
     if entry.document.role == FileRole::Archive {
-        return Err(Error::refused(format!("{} is in the archive", entry.id()))
+        let id = entry.id();
+        return Err(Error::refused(format!("{id} is {}, and lies in the archive", Status::declared(entry)))
             .at(&entry.document.file, entry.line)
-            .hint(format!("first run `custodian restore {}`", entry.id())));
+            .hint(format!(
+                "`custodian restore {id}` brings it back; `custodian forget --id {id} --mode purge` erases it"
+            )));
     }
     Ok(entry)
 }
@@ -172,12 +175,11 @@ impl Changes {
         if file == entry.document.name && kind == entry.kind && !needs_heading {
             layout::amend(draft, entry, &rewrite, Some(change))?;
         } else {
-            let arrival = relocated(entry, rewrite, file, kind)?;
             layout::remove(draft, &[entry])?;
             target::prepare(draft, file)?;
-            layout::insert(draft, file, &[arrival], None, Some(change))?;
+            relocate(draft, entry, rewrite, (file, kind), change)?;
         }
-        guards::check_written(draft, file, id, self.allow_long || !changes_words)?;
+        guards::check_rewritten(draft, file, entry, self.allow_long || !changes_words)?;
         if kind != Kind::Candidate {
             supersede::retire(draft, &retired, id)?;
         }
@@ -191,22 +193,37 @@ fn has_own_title(entry: EntryRef<'_>) -> bool {
         && entry.title() != layout::derived_title(&Body::of(entry).statement)
 }
 
-/// The entry for another file: in that file's shape if nothing would be lost, or else as it is.
-fn relocated(entry: EntryRef<'_>, rewrite: Rewrite, file: &str, kind: Kind) -> Result<Arrival> {
+/// Writes the entry to another file: in that file's shape if nothing would be lost, or else as it is.
+fn relocate(
+    draft: &mut Draft,
+    entry: EntryRef<'_>,
+    rewrite: Rewrite,
+    (file, kind): (&str, Kind),
+    change: &'static str,
+) -> Result<()> {
     let body = Body::of(entry);
     let rewrite = if kind == Kind::Candidate { rewrite } else { rewrite.without(FieldName::Scope) }
         .without(FieldName::Kind)
         .without(FieldName::EntryType);
-    if has_further_parts(entry, &body) {
-        let declared = FileRole::of(file).kind().is_none().then(|| kind.as_str());
-        return layout::carried(entry, rewrite.with(FieldName::Kind, declared));
+    let mut write = |arrival| layout::insert(draft, file, &[arrival], None, Some(change)).map(drop);
+    if !has_further_parts(entry, &body) {
+        let outcome = write(Arrival::New(reshaped(entry, body, &rewrite, kind)));
+        // Some titles, such as one that ends `(superseded)`, can be kept but not written anew.
+        if outcome.is_ok() || rewrite.title.is_some() {
+            return outcome;
+        }
     }
+    let declared = FileRole::of(file).kind().is_none().then(|| kind.as_str());
+    write(layout::carried(entry, rewrite.with(FieldName::Kind, declared))?)
+}
+
+fn reshaped(entry: EntryRef<'_>, body: Body, rewrite: &Rewrite, kind: Kind) -> NewEntry {
     let kept = entry.fields.iter().filter(|field| {
         !matches!(field.name, FieldName::Id | FieldName::Date)
             && rewrite.fields.iter().all(|(name, _)| *name != field.name)
     });
     let kept = kept.map(|field| (field.name, field.values.clone()));
-    Ok(Arrival::New(NewEntry {
+    NewEntry {
         kind,
         title: rewrite.title.clone().or_else(|| has_own_title(entry).then(|| entry.title())),
         statement: rewrite.statement.clone().unwrap_or(body.statement),
@@ -217,7 +234,7 @@ fn relocated(entry: EntryRef<'_>, rewrite: Rewrite, file: &str, kind: Kind) -> R
             .chain(kept)
             .chain(rewrite.fields.iter().cloned())
             .collect(),
-    }))
+    }
 }
 
 /// Whether the entry holds more than a title, a plain statement, a reason and simple fields.

@@ -14,9 +14,20 @@ pub(super) fn put_away(
     change: &'static str,
     marks: impl Fn(EntryRef<'_>) -> Rewrite,
 ) -> Result<()> {
+    entries.iter().for_each(|entry| draft.record(change, *entry));
+    layout::remove(draft, entries)?;
+    keep_copies(draft, entries, file, marks)
+}
+
+/// Writes `entries`, which the caller removes, to the archive's `file`.
+pub(super) fn keep_copies(
+    draft: &mut Draft,
+    entries: &[EntryRef<'_>],
+    file: &str,
+    marks: impl Fn(EntryRef<'_>) -> Rewrite,
+) -> Result<()> {
     let mut arrivals = Vec::with_capacity(entries.len());
     for entry in entries {
-        draft.record(change, *entry);
         let topic = guards::topics(*entry).first().map(|topic| format!("#{topic}")).unwrap_or_default();
         let mut rewrite =
             marks(*entry).with(FieldName::ArchivedFrom, [format!("{}{topic}", entry.document.name)]);
@@ -26,7 +37,6 @@ pub(super) fn put_away(
         }
         arrivals.push(layout::carried(*entry, rewrite)?);
     }
-    layout::remove(draft, entries)?;
     if !arrivals.is_empty() {
         layout::insert(draft, file, &arrivals, None, None)?;
     }

@@ -1,18 +1,17 @@
 //! `compact`: the clean-up that needs no judgement, and a list of what does.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use clap::Args;
 use serde::Deserialize;
 
+use super::archive;
 use super::layout::{self, Rewrite};
-use super::{archive, guards};
 use crate::error::{Error, Result};
 use crate::model::body::{self, Body};
 use crate::model::forgetting::Forgotten;
-use crate::model::{
-    Document, EntryRef, FieldName, FileRole, Kind, Shape, Snapshot, Status, Supersessions, names,
-};
+use crate::model::{Document, EntryRef, FileRole, Kind, Shape, Snapshot, Status, Supersessions, names};
 use crate::plan::Draft;
 use crate::text::similarity::{WordSet, near_pairs};
 use crate::text::{counted, near, normalize, paths, slice, tokens};
@@ -57,49 +56,29 @@ impl Compact {
         }
         let is_inbox = document.role.kind() == Some(Kind::Candidate);
         let supersessions = Supersessions::of(&snapshot);
-        let dropped =
-            [duplicates(document), if is_inbox { tombstoned(&snapshot, document) } else { Vec::new() }]
-                .concat();
-        let dropped: HashSet<EntryRef<'_>> = dropped.into_iter().collect();
+        let mut is_dropped = duplicates(document);
+        is_dropped.extend(if is_inbox { tombstoned(&snapshot, document) } else { Vec::new() });
+        let (dropped, rest): (Vec<_>, Vec<_>) =
+            document.entries().partition(|entry| is_dropped.contains(entry));
         let is_settled = |entry: &EntryRef<'_>| {
             matches!(supersessions.status(*entry), Status::Superseded | Status::Promoted | Status::Rejected)
         };
-        let (mut archived, mut kept): (Vec<_>, Vec<_>) =
-            document.entries().filter(|entry| !dropped.contains(entry)).partition(is_settled);
+        let (mut archived, mut kept): (Vec<_>, Vec<_>) = rest.into_iter().partition(is_settled);
         if self.archive_oldest {
             let gone: usize =
                 dropped.iter().chain(&archived).map(|entry| tokens::count(entry.source())).sum();
-            let excess = (tokens::count(&document.text) - gone)
-                .saturating_sub(snapshot.manifest().budgets.in_pack(name));
+            let excess = tokens::count(&document.text)
+                .saturating_sub(gone + snapshot.manifest().budgets.in_pack(name));
             let oldest: HashSet<_> = oldest(draft, &kept, excess).into_iter().collect();
             archived.extend(kept.extract_if(.., |entry| oldest.contains(entry)));
+            archived.sort_by_key(|entry| entry.line);
         }
         report_for_review(draft, &snapshot, &kept, is_inbox);
 
-        // Dropping comes first and shifts the rest, which is then found again by its place in the file.
-        let archived: HashSet<EntryRef<'_>> = archived.into_iter().collect();
-        let survivors = document.entries().filter(|entry| !dropped.contains(entry));
-        let goes: HashMap<&str, Status> = survivors
-            .filter(|entry| archived.contains(entry))
-            .map(|entry| (entry.source().trim_end(), supersessions.status(entry)))
-            .collect();
-        let dropped: Vec<_> = document.entries().filter(|entry| dropped.contains(entry)).collect();
         dropped.iter().for_each(|entry| draft.record("dropped", *entry));
-        let ids: HashSet<&str> = archived.iter().map(|entry| entry.id()).collect();
-        layout::remove(draft, &dropped)?;
-        let now = draft.snapshot();
-        let entries = now.document(name).into_iter().flat_map(Document::entries);
-        let entries: Vec<_> = entries
-            .filter(|entry| goes.contains_key(entry.source().trim_end()) && ids.contains(entry.id()))
-            .collect();
-        // Half a supersession would be lost on the way, since the archive retires nothing.
-        let marks = |entry: EntryRef<'_>| match goes.get(entry.source().trim_end()) {
-            Some(status @ Status::Superseded) if Status::declared(entry) != *status => {
-                Rewrite::default().with(FieldName::Status, [status.as_str()])
-            }
-            _ => Rewrite::default(),
-        };
-        archive::put_away(draft, &entries, &format!("{}{name}", names::ARCHIVE), "archived", marks)
+        archived.iter().for_each(|entry| draft.record("archived", *entry));
+        layout::remove(draft, &[dropped.as_slice(), &archived].concat())?;
+        archive::keep_copies(draft, &archived, &format!("{}{name}", names::ARCHIVE), |_| Rewrite::default())
     }
 }
 
@@ -122,19 +101,21 @@ fn find_target<'a>(snapshot: &'a Snapshot, typed: &str) -> Result<&'a Document> 
     document.require_sound().map(|()| document)
 }
 
-/// Entries that repeat an earlier one in words, fields and topic; their dates may differ.
-fn duplicates(document: &Document) -> Vec<EntryRef<'_>> {
+/// Entries that repeat another in kind, words, fields and topic. Their dates may differ, and the
+/// newest stays, since it may have overruled what was said in between.
+fn duplicates(document: &Document) -> HashSet<EntryRef<'_>> {
+    // The same change on two days is two lines of a changelog.
+    let mut entries: Vec<_> = document.entries().filter(|_| document.role != FileRole::Changelog).collect();
+    entries.sort_by_key(|entry| Reverse(entry.date));
     let mut seen = HashSet::new();
     let is_repeat = |entry: &EntryRef<'_>| {
         let from_title = if entry.shape == Shape::Block { entry.span.start } else { entry.title.start };
-        !seen.insert((
-            guards::topics(*entry),
-            entry.pinned.clone(),
-            normalize::one_line(slice(&document.text, &(from_title..entry.span.end))),
-        ))
+        let topics = entry.groups().filter(|(_, group)| !group.is_bare_date);
+        let topics: Vec<&str> = topics.map(|(_, group)| slice(&document.text, &group.title)).collect();
+        let words = normalize::one_line(slice(&document.text, &(from_title..entry.span.end)));
+        !seen.insert((entry.kind.as_str(), topics, entry.pinned.clone(), words))
     };
-    // The same change on two days is two lines of a changelog.
-    document.entries().filter(|_| document.role != FileRole::Changelog).filter(is_repeat).collect()
+    entries.into_iter().filter(is_repeat).collect()
 }
 
 /// Candidates that say exactly what a tombstone says, or what was forgotten.
@@ -192,7 +173,9 @@ fn report_for_review(draft: &mut Draft, snapshot: &Snapshot, kept: &[EntryRef<'_
     let pairs = near_pairs(&words).into_iter().filter_map(|(a, b)| {
         Some(format!("{} is like {}", named(**compared.get(b)?), compared.get(a)?.id()))
     });
-    list(draft, "Near duplicates, which `custodian add --supersedes` can merge", pairs.collect());
+    let remedy =
+        if is_inbox { "reject ID --reason WHY` can settle" } else { "edit ID --supersedes ID` can merge" };
+    list(draft, &format!("Near duplicates, which `custodian {remedy}"), pairs.collect());
     let limit = snapshot.manifest().budgets.one_decision();
     let lengths = kept
         .iter()

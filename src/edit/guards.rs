@@ -34,6 +34,26 @@ pub(crate) fn require_unforgotten(snapshot: &Snapshot, statement: &str) -> Resul
 
 /// Checks the entry that was just written to `file` as `id` against the rest of the draft.
 pub(crate) fn check_written(draft: &mut Draft, file: &str, id: &str, allows_long: bool) -> Result<()> {
+    check(draft, file, id, allows_long, None)
+}
+
+/// The same for an entry that was `earlier`. A clash that the change did not cause does not stop it.
+pub(super) fn check_rewritten(
+    draft: &mut Draft,
+    file: &str,
+    earlier: EntryRef<'_>,
+    allows_long: bool,
+) -> Result<()> {
+    check(draft, file, earlier.id(), allows_long, Some(earlier))
+}
+
+fn check(
+    draft: &mut Draft,
+    file: &str,
+    id: &str,
+    allows_long: bool,
+    earlier: Option<EntryRef<'_>>,
+) -> Result<()> {
     let snapshot = draft.snapshot();
     let Some(new) =
         snapshot.document(file).and_then(|document| document.entries().find(|entry| entry.id() == id))
@@ -55,31 +75,20 @@ pub(crate) fn check_written(draft: &mut Draft, file: &str, id: &str, allows_long
         .filter(|entry| *entry != new && is_live(entry))
         .filter(|entry| supersessions.successors(*entry).is_empty())
         .collect();
-    if supersessions.status(new) == Status::Active {
+    let earlier = earlier.filter(|old| {
+        (old.kind, &old.document.name, Status::declared(*old))
+            == (new.kind, &new.document.name, Status::declared(new))
+    });
+    if supersessions.status(new) == Status::Active && earlier.is_none_or(|old| old.key() != new.key()) {
         require_free_key(new, &others)?;
     }
-    let statement = Body::of(new).statement;
-    let (exact, words) = (normalize::one_line(&statement), WordSet::of(&statement));
-    let mut near = Vec::new();
-    for other in others.iter().filter(|other| !forgetting::is_marker(**other)) {
-        let theirs = Body::of(*other).statement;
-        if normalize::one_line(&theirs) == exact && is_same_place(new, *other) {
-            let hint = format!("to change it, run `custodian edit {}`", other.id());
-            return Err(Error::refused(format!("this is an exact duplicate of {}", other.id()))
-                .at(&other.document.file, other.line)
-                .hint(hint));
-        }
-        near.extend((words.similarity(&WordSet::of(&theirs)) >= NEAR).then_some(*other));
+    if earlier
+        .is_some_and(|old| Body::of(old).statement == Body::of(new).statement && has_same_paths(old, new))
+    {
+        return Ok(());
     }
-    for other in near.into_iter().take(MOST_NAMED) {
-        draft.warn(format!(
-            "near duplicate of {} {} \"{}\"; to replace it, pass --supersedes {}",
-            other.kind,
-            other.id(),
-            other.title(),
-            other.id()
-        ));
-    }
+    require_no_duplicate(draft, new, &others)?;
+    warn_if_rejected(draft, &snapshot, new);
     let tombstones = others.iter().filter(|other| {
         other.kind == Kind::Tombstone && new.kind != Kind::Tombstone && !forgetting::only_guards(**other)
     });
@@ -94,6 +103,45 @@ pub(crate) fn check_written(draft: &mut Draft, file: &str, id: &str, allows_long
         ));
     }
     Ok(())
+}
+
+/// Refuses an exact duplicate, and warns of near ones.
+fn require_no_duplicate(draft: &mut Draft, new: EntryRef<'_>, others: &[EntryRef<'_>]) -> Result<()> {
+    let statement = Body::of(new).statement;
+    let (exact, words) = (normalize::one_line(&statement), WordSet::of(&statement));
+    let mut near = Vec::new();
+    for other in others.iter().filter(|other| !forgetting::is_marker(**other)) {
+        let theirs = Body::of(*other).statement;
+        if normalize::one_line(&theirs) == exact && is_same_place(new, *other) {
+            let hint = format!("to change it, run `custodian edit {}`", other.id());
+            return Err(Error::refused(format!("this is an exact duplicate of {}", other.id()))
+                .at(&other.document.file, other.line)
+                .hint(hint));
+        }
+        near.extend((words.similarity(&WordSet::of(&theirs)) >= NEAR).then_some(*other));
+    }
+    for other in near.into_iter().take(MOST_NAMED) {
+        let (id, old) = (new.id(), other.id());
+        let remedy = match [other, new].map(|entry| Status::declared(entry) == Status::Candidate) {
+            [true, _] => format!("to settle that, run `custodian reject {old} --reason WHY`"),
+            [_, true] => format!("to replace it, run `custodian promote {id} --supersedes {old}`"),
+            _ => format!("to replace it, run `custodian edit {id} --supersedes {old}`"),
+        };
+        draft.warn(format!("near duplicate of {} {old} \"{}\"; {remedy}", other.kind, other.title()));
+    }
+    Ok(())
+}
+
+fn warn_if_rejected(draft: &mut Draft, snapshot: &Snapshot, new: EntryRef<'_>) {
+    let words = |entry: EntryRef<'_>| normalize::one_line(&Body::of(entry).statement);
+    let own = words(new);
+    let mut rejected = snapshot.entries().filter(|entry| {
+        entry.field(FieldName::Verdict).is_some() && Status::declared(*entry) == Status::Rejected
+    });
+    if let Some(twin) = rejected.find(|entry| words(*entry) == own) {
+        let verdict = twin.value(FieldName::Verdict).unwrap_or_default();
+        draft.warn(format!("candidate {} said the same, and was {verdict}", twin.id()));
+    }
 }
 
 fn topic_of(tombstone: EntryRef<'_>) -> Option<Topic> {
@@ -134,8 +182,12 @@ fn is_same_place(new: EntryRef<'_>, other: EntryRef<'_>) -> bool {
         new.kind == other.kind || (new.kind == Kind::Candidate && other.kind != Kind::Tombstone);
     let is_same_file = new.document.name == other.document.name
         || (new.kind == Kind::Candidate && new.area() == other.area());
-    is_same_kind
-        && is_same_file
-        && topics(new) == topics(other)
-        && new.values(FieldName::Paths).eq(other.values(FieldName::Paths))
+    // A new entry goes under no topic, and then repeats a settled one under any.
+    let is_same_topic =
+        topics(new) == topics(other) || (topics(new).is_empty() && other.kind != Kind::Candidate);
+    is_same_kind && is_same_file && is_same_topic && has_same_paths(new, other)
+}
+
+fn has_same_paths(a: EntryRef<'_>, b: EntryRef<'_>) -> bool {
+    a.values(FieldName::Paths).eq(b.values(FieldName::Paths))
 }

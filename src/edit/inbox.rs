@@ -26,7 +26,7 @@ pub(crate) struct Reject {
     /// The candidate's id, or a unique start of it
     pub(crate) id: String,
     /// Why it is turned down
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = input::not_a_flag)]
     pub(crate) reason: String,
 }
 

@@ -10,6 +10,18 @@ use crate::model::{FieldName, evidence};
 use crate::plan::Draft;
 use crate::text::{dates, globs::Glob, normalize, secrets};
 
+/// Parses an argument that may start with a hyphen, as a list item does. A lone flag there is
+/// a misspelling, or follows a flag whose value was left out.
+pub(crate) fn not_a_flag(typed: &str) -> std::result::Result<String, &'static str> {
+    let name = typed.strip_prefix("--").or(typed.strip_prefix('-')).unwrap_or_default();
+    if name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && typed.bytes().all(|byte| byte.is_ascii_graphic())
+    {
+        return Err("this looks like a flag; if it is meant as text, put it between backticks");
+    }
+    Ok(typed.to_owned())
+}
+
 /// Text of any number of lines, trimmed and with `\n` endings. It may be empty.
 pub(crate) fn text(what: &str, typed: &str) -> Result<String> {
     if typed.len() > ADDED_BYTES {

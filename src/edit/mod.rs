@@ -13,6 +13,7 @@ pub(crate) mod confirm;
 pub(crate) mod enable;
 pub(crate) mod forget;
 pub(crate) mod guards;
+mod identity;
 pub(crate) mod inbox;
 pub(crate) mod index;
 pub(crate) mod init;
@@ -27,7 +28,7 @@ pub(crate) mod target;
 
 use serde::Deserialize;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::manifest::settings::Right;
 use crate::plan::Draft;
 
@@ -78,18 +79,66 @@ impl Operation {
         }
     }
 
+    /// Whether it erases text that nothing printed may repeat.
+    fn is_secret(&self) -> bool {
+        matches!(self, Self::Forget(forget) if forget.is_secret())
+    }
+
+    /// The id of the one entry that it rewrites.
+    fn subject(&self) -> Option<&str> {
+        match self {
+            Self::Edit(amend::Amend { id, .. })
+            | Self::Promote(inbox::Promote { id, .. })
+            | Self::Reject(inbox::Reject { id, .. })
+            | Self::Confirm(confirm::Confirm { id, .. })
+            | Self::Restore(restore::Restore { id }) => Some(id),
+            _ => None,
+        }
+    }
+
     pub(crate) fn run(&self, draft: &mut Draft, project: &dyn Project) -> Result<()> {
-        changelog::logged(draft, self.name(), |draft| match self {
-            Self::Add(add) => add.run(draft),
-            Self::Edit(amend) => amend.run(draft),
-            Self::Promote(promote) => promote.run(draft),
-            Self::Reject(reject) => reject.run(draft),
-            Self::Confirm(confirm) => confirm.run(draft, project),
-            Self::Forget(forget) => forget.run(draft, project),
-            Self::Restore(restore) => restore.run(draft),
-            Self::Compact(compact) => compact.run(draft),
-            Self::Enable(enable) => enable.run(draft),
-            Self::Migrate(migrate) => migrate.run(draft),
+        changelog::logged(draft, self.name(), |draft| {
+            self.subject().map(|id| identity::single_out(draft, id)).transpose()?;
+            match self {
+                Self::Add(add) => add.run(draft),
+                Self::Edit(amend) => supersede::without_revival(draft, |draft| amend.run(draft)),
+                Self::Promote(promote) => promote.run(draft),
+                Self::Reject(reject) => reject.run(draft),
+                Self::Confirm(confirm) => confirm.run(draft, project),
+                Self::Forget(forget) => supersede::without_revival(draft, |draft| forget.run(draft, project)),
+                Self::Restore(restore) => restore.run(draft),
+                Self::Compact(compact) => supersede::without_revival(draft, |draft| compact.run(draft)),
+                Self::Enable(enable) => enable.run(draft),
+                Self::Migrate(migrate) => migrate.run(draft),
+            }
         })
     }
+}
+
+/// Runs `operations` in order. If one erases text, the others say nothing, since they quote entries.
+pub(crate) fn run_all(operations: &[Operation], draft: &mut Draft, project: &dyn Project) -> Result<()> {
+    const REVEAL: &str = "`reveal: true` on each forget shows";
+    let is_secret = operations.iter().any(Operation::is_secret);
+    let is_muted = |operation: &Operation| is_secret && !operation.is_secret();
+    for (index, operation) in operations.iter().enumerate() {
+        let said = (draft.summary.notes.len(), draft.summary.warnings.len());
+        operation.run(draft, project).map_err(|mut error| {
+            if is_muted(operation) {
+                let withheld = Error::refused("it failed, and the cause might quote erased text");
+                error = Error { kind: error.kind, ..withheld.hint(format!("{REVEAL} the cause")) };
+            }
+            if operations.len() > 1 {
+                error.message = format!("operation {} ({}): {}", index + 1, operation.name(), error.message);
+            }
+            error
+        })?;
+        if is_muted(operation) {
+            draft.summary.notes.truncate(said.0);
+            draft.summary.warnings.truncate(said.1);
+        }
+    }
+    if operations.iter().any(is_muted) {
+        draft.note(format!("This plan erases text, so no operation shows any; {REVEAL} all of it."));
+    }
+    Ok(())
 }

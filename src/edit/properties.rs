@@ -1,16 +1,19 @@
 //! What every edit promises, on generated files of all shapes and line endings.
 
+use std::collections::BTreeMap;
+
 use proptest::prelude::*;
 
 use super::add::Add;
 use super::amend::{Amend, Changes};
+use super::compact::Compact;
 use super::forget::{Forget, Mode};
 use super::restore::Restore;
 use super::target::EntryType;
 use super::{Operation, Project};
 use crate::error::Result;
 use crate::model::body::Body;
-use crate::model::{Snapshot, Status, forgetting};
+use crate::model::{Document, Snapshot, Status, forgetting};
 use crate::plan::Draft;
 use crate::testing::{self, EntryFile, MANIFEST};
 
@@ -172,6 +175,41 @@ proptest! {
         prop_assert_eq!((body.statement, body.reason, new.kind), (text, Some(reason), old.kind));
         prop_assert_eq!(Status::declared(new), Status::declared(old));
         prop_assert_eq!(others(&draft, old.id()), before);
+    }
+
+    #[test]
+    fn a_plan_is_fixed_by_its_inputs_and_its_files_give_the_planned_store(
+        file in testing::entry_file(),
+        (name, entry_type, area) in prop::sample::select(&TARGETS[..]),
+        which in any::<prop::sample::Index>(),
+        text in typed(),
+        mode in prop::sample::select(&[Mode::Soft, Mode::Hard, Mode::Purge][..]),
+    ) {
+        prop_assume!(!file.statements.is_empty());
+        let before = draft_with(name, &file).snapshot();
+        let old = before.document(name).unwrap().entries().nth(which.index(file.statements.len())).unwrap();
+        let add = Add { text, entry_type: Some(entry_type), area: area.map(str::to_owned), allow_long: true, ..Add::default() };
+        let compact = Compact { target: Some(name.to_owned()), archive_oldest: false };
+        let operations = [Operation::Add(add), forget(old.id(), mode), Operation::Compact(compact)];
+        let planned = |mut draft: Draft| {
+            operations.iter().try_for_each(|operation| run(&mut draft, operation.clone()))?;
+            Ok::<_, TestCaseError>((draft.snapshot(), draft.finish()))
+        };
+        let ((after, preview), (_, applied)) = (planned(draft_with(name, &file))?, planned(draft_with(name, &file))?);
+        prop_assert_eq!(&preview.id, &applied.id);
+
+        let texts = |snapshot: &Snapshot| -> BTreeMap<String, String> {
+            snapshot.documents().map(|document| (document.file.clone(), document.text.clone())).collect()
+        };
+        let mut on_disk = texts(&before);
+        for change in applied.files {
+            prop_assert_eq!(on_disk.insert(change.file, change.new), change.old);
+        }
+        prop_assert_eq!(on_disk, texts(&after));
+
+        let mut edited = before.clone();
+        edited.insert(Document::new(&before.folder, "brief.md", "A hand edit.".to_owned()));
+        prop_assert_ne!(planned(Draft::new(edited, jiff::civil::date(2026, 1, 20)))?.1.id, preview.id);
     }
 
     #[test]

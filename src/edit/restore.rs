@@ -42,6 +42,18 @@ impl Restore {
             entry.document.name.clone()
         };
         forget::unlink(draft, &[FieldName::Forgets], &[id.to_owned()])?;
+        for tombstone in
+            snapshot.entries().filter(|other| other.values(FieldName::Forgets).any(|own| own == id))
+        {
+            let others: Vec<&str> = tombstone.values(FieldName::Forgets).filter(|own| *own != id).collect();
+            if let Some(next) = others.first() {
+                draft.note(format!(
+                    "Tombstone {} stays for {} forgotten with it; the next is {next}.",
+                    tombstone.id(),
+                    crate::text::counted(others.len(), "entry")
+                ));
+            }
+        }
         if status == Status::Superseded {
             forget::unlink(draft, &[FieldName::Supersedes], &[id.to_owned(), entry.title()])?;
             for successor in Supersessions::of(&snapshot).successors(entry) {

@@ -1,13 +1,18 @@
 //! Retires entries in favour of a new one. Both sides name each other.
 
+use std::collections::HashSet;
+
 use super::layout::{self, Rewrite};
 use crate::error::{Error, Result};
-use crate::model::{FieldName, Kind, Snapshot, Status, Supersessions, body::Body};
+use crate::model::{EntryRef, FieldName, Kind, Snapshot, Status, Supersessions, body::Body};
 use crate::plan::Draft;
 use crate::text::normalize;
 
 /// The whole ids of the entries named, each of which must be current.
 pub(super) fn resolve(snapshot: &Snapshot, named: &[String]) -> Result<Vec<String>> {
+    if named.is_empty() {
+        return Ok(Vec::new());
+    }
     let supersessions = Supersessions::of(snapshot);
     let mut ids: Vec<String> = Vec::new();
     for name in named.iter().flat_map(|names| names.split(',')).filter(|name| !name.trim().is_empty()) {
@@ -50,11 +55,49 @@ pub(super) fn retire(draft: &mut Draft, old: &[String], successor: &str) -> Resu
             else {
                 break;
             };
-            draft.summary.needs_review |= matches!(entry.kind, Kind::Constraint | Kind::Tombstone);
+            if matches!(entry.kind, Kind::Constraint | Kind::Tombstone) && !draft.summary.needs_review {
+                draft.summary.needs_review = true;
+                draft.note(format!("Superseding a {} takes --apply.", entry.kind));
+            }
             layout::amend(draft, entry, &retired, Some("superseded"))?;
             draft.note(format!("Retires {id}: {}", normalize::one_line(&Body::of(entry).statement)));
         }
         draft.note(format!("To undo that: custodian restore {id} --apply"));
     }
     Ok(())
+}
+
+/// Runs `work`, and keeps superseded entries so. One that only its successor or its group's heading
+/// retires would be current again once that is gone.
+pub(super) fn without_revival(draft: &mut Draft, work: impl FnOnce(&mut Draft) -> Result<()>) -> Result<()> {
+    let before = draft.snapshot();
+    let supersessions = Supersessions::of(&before);
+    let is_unmarked = |entry: &EntryRef<'_>| entry.field(FieldName::SupersededBy).is_none();
+    let mut retired: HashSet<&str> = before
+        .unarchived_entries()
+        .filter(|entry| is_unmarked(entry) && supersessions.status(*entry) == Status::Superseded)
+        .map(EntryRef::id)
+        .collect();
+    if !retired.is_empty() {
+        // A live entry may share its id with a superseded twin.
+        for live in before.entries().filter(|entry| supersessions.status(*entry) != Status::Superseded) {
+            retired.remove(live.id());
+        }
+    }
+    work(draft)?;
+    if retired.is_empty() {
+        return Ok(());
+    }
+    let after = draft.snapshot();
+    let supersessions = Supersessions::of(&after);
+    let is_revived = |entry: &EntryRef<'_>| {
+        retired.contains(entry.id())
+            && matches!(supersessions.status(*entry), Status::Active | Status::Archived)
+    };
+    let mark = Rewrite::default().with(FieldName::Status, [Status::Superseded.as_str()]);
+    after.documents().try_for_each(|document| {
+        let marks: Vec<_> =
+            document.entries().filter(is_revived).map(|entry| (entry, mark.clone())).collect();
+        layout::amend_all(draft, &marks, Some("marked superseded"))
+    })
 }

@@ -8,11 +8,17 @@ use crate::text::{hash, normalize, topic::Topic};
 
 const FINGERPRINT_DIGITS: usize = 16;
 
+/// Signs that change what is said, as in `C++`, `C#` or `x < 5`.
+const SIGNS: [char; 7] = ['+', '#', '<', '>', '=', '%', '$'];
+
 /// A statement without differences of case, punctuation or spacing.
 fn essence(statement: &str) -> String {
-    Some(normalize::slug(statement))
-        .filter(|slug| !slug.is_empty())
-        .unwrap_or_else(|| normalize::one_line(statement))
+    let mut essence = normalize::slug(statement);
+    if essence.is_empty() {
+        return normalize::one_line(statement);
+    }
+    essence.extend(statement.matches(SIGNS));
+    essence
 }
 
 /// `salt:hash`, which can confirm a guess of the statement but does not give it away.

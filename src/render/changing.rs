@@ -1,5 +1,7 @@
 //! The text of previews, applied plans and `recover`.
 
+use std::collections::HashSet;
+
 use super::{Page, Report, style};
 use crate::app::Diagnostics;
 use crate::app::change::{ChangeReport, FileReport};
@@ -8,11 +10,12 @@ use crate::plan::Change;
 
 impl Report for ChangeReport {
     fn write_text(&self, page: &mut Page) {
+        if !self.applied && !self.files.is_empty() {
+            page.line("Preview:");
+        }
         self.changes.iter().for_each(|change| write_change(page, change));
-        let unnamed = self
-            .files
-            .iter()
-            .filter(|file| file.is_new || self.changes.iter().all(|change| change.file != file.file));
+        let named: HashSet<&str> = self.changes.iter().map(|change| change.file.as_str()).collect();
+        let unnamed = self.files.iter().filter(|file| file.is_new || !named.contains(file.file.as_str()));
         for file in unnamed {
             page.put(style::STRONG, if file.is_new { "created " } else { "changed " }).line(&file.file);
         }
@@ -76,7 +79,15 @@ fn write_diff(page: &mut Page, file: &FileReport) {
 impl Report for RecoverReport {
     fn write_text(&self, page: &mut Page) {
         if !self.contested.is_empty() {
-            page.line("A write was interrupted, and these files were edited by hand since. Lines with - are yours; lines with + are planned.");
+            page.line("A write was interrupted, and these files were edited by hand since:");
+            for file in &self.contested {
+                page.line(format!("- {}", file.file));
+            }
+            page.line(if self.contested.iter().any(|file| file.diff.is_some()) {
+                "Lines with - are yours; lines with + are planned."
+            } else {
+                "The write erases text, so no diff is shown."
+            });
             self.contested.iter().for_each(|file| write_diff(page, file));
             return;
         }

@@ -16,6 +16,9 @@ const JOURNAL: &str = "journal.json";
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Journal {
     pub(super) files: Vec<Record>,
+    /// The plan erases text, which `recover` must not show.
+    #[serde(default)]
+    pub(super) is_secret: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -54,6 +57,13 @@ impl Store {
     /// Whether a write was interrupted after its commit point.
     pub(crate) fn has_pending_write(&self) -> bool {
         self.journal_path().symlink_metadata().is_ok()
+    }
+
+    /// Whether the interrupted write erases text.
+    pub(crate) fn is_pending_write_secret(&self) -> bool {
+        let bytes = self.read_bytes(&format!("{}/{}/{JOURNAL}", self.folder, super::inventory::STATE_FOLDER));
+        let journal = bytes.ok().flatten().and_then(|bytes| serde_json::from_slice::<Journal>(&bytes).ok());
+        journal.is_some_and(|journal| journal.is_secret)
     }
 
     pub(super) fn current_hash(&self, path: &str) -> Result<Option<String>> {

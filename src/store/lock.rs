@@ -47,6 +47,11 @@ impl Store {
         self.lock_path().is_file()
     }
 
+    /// Whether no writer has left a trace.
+    pub(crate) fn is_unwritten(&self) -> bool {
+        !self.has_lock_file() && !self.has_pending_write()
+    }
+
     /// `None` where no writer has ever been, or where locks cannot be had at all.
     pub(super) fn lock_shared(&self) -> Result<Option<Lock>> {
         let Some(file) = self.has_lock_file().then(|| File::open(self.lock_path()).ok()).flatten() else {

@@ -1,5 +1,6 @@
 //! Text that is likely a credential.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
@@ -23,6 +24,7 @@ const PATTERNS: [(&str, &str); 8] = [
         r#"(?i:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[ _-]?key)["'`*]*(?: *[:=] *| is )["'`* ]*([\w!@#%^&+/=.-]{6,})"#,
     ),
 ];
+const MASK: &str = "<credential>";
 const PLACEHOLDER_WORDS: [&str; 8] =
     ["xxxx", "your", "changeme", "placeholder", "redacted", "process.env", "os.environ", "****"];
 
@@ -42,7 +44,7 @@ pub(crate) struct Secret {
 /// In order of place, without overlaps.
 pub(crate) fn find(text: &str) -> Vec<Secret> {
     let mut found: Vec<Secret> = Vec::new();
-    for (what, pattern) in COMPILED.iter() {
+    for (what, pattern) in COMPILED.iter().filter(|(_, pattern)| pattern.is_match(text.as_bytes())) {
         let spans =
             pattern.captures_iter(text.as_bytes()).filter_map(|captures| Some(captures.get(1)?.range()));
         found.extend(
@@ -63,10 +65,27 @@ pub(crate) fn masked(text: &str) -> String {
     let (mut result, mut at) = (String::new(), 0);
     for secret in find(text) {
         result.push_str(slice(text, &(at..secret.span.start)));
-        result.push_str("<credential>");
+        result.push_str(MASK);
         at = secret.span.start + slice(text, &secret.span).trim_end().len();
     }
     result + slice(text, &(at..text.len()))
+}
+
+/// `text` with each line of a private key replaced. Its lines keep their numbers, so that any part
+/// of it is safe to show, such as a hunk of a diff.
+pub(crate) fn without_private_keys(text: &str) -> Cow<'_, str> {
+    if !text.contains("PRIVATE KEY") {
+        return text.into();
+    }
+    let keys = find(text).into_iter().filter(|secret| secret.what == "private key");
+    let (mut result, mut at) = (String::new(), 0);
+    for key in keys {
+        let written = slice(text, &key.span).trim_end();
+        result.push_str(slice(text, &(at..key.span.start)));
+        result.push_str(&written.split('\n').map(|_| MASK).collect::<Vec<_>>().join("\n"));
+        at = key.span.start + written.len();
+    }
+    (result + slice(text, &(at..text.len()))).into()
 }
 
 fn is_plausible(what: &str, value: &str) -> bool {

@@ -46,7 +46,13 @@ impl Topic {
             end.is_some_and(|end| !holds(line + 1, end))
         };
         let found: Vec<usize> = (0..starts.len()).filter(starts_here).map(|line| line + 1).collect();
-        if found.is_empty() { vec![1] } else { found }
+        if !found.is_empty() {
+            return found;
+        }
+        // The mention runs over more lines: close in on the first from both sides.
+        let numbers: Vec<usize> = (0..starts.len()).collect();
+        let end = numbers.partition_point(|&end| !holds(0, end));
+        vec![numbers.partition_point(|&start| start < end && holds(start, end)).max(1)]
     }
 
     fn is_in_folded(&self, text: &str) -> bool {
@@ -128,5 +134,6 @@ mod tests {
     #[test]
     fn a_wrapped_mention_is_placed_where_it_starts() {
         assert_eq!(Topic::new("stone oven").unwrap().lines_in("a\nthe stone\noven\nb\nstone oven\n"), [2, 5]);
+        assert_eq!(Topic::new("a b c d e f").unwrap().lines_in("x\ny\na\nb\nc\nd\ne\nf\nz\n"), [3]);
     }
 }

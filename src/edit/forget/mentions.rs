@@ -1,5 +1,7 @@
 //! Mentions of a topic that forgetting cannot remove: in prose, in file names, outside the store.
 
+use std::collections::BTreeSet;
+
 use super::{MOST_LISTED, Mode};
 use crate::edit::Project;
 use crate::error::{Error, Result};
@@ -31,7 +33,6 @@ fn masked(path: &str, topic: &Topic) -> String {
 
 /// Only whole entries are ever removed, so a mention anywhere else needs a person.
 pub(super) fn require_none_outside_entries(
-    draft: &mut Draft,
     snapshot: &Snapshot,
     topic: &Topic,
     mode: Mode,
@@ -40,13 +41,8 @@ pub(super) fn require_none_outside_entries(
     let mut places = Vec::new();
     for document in snapshot.documents().filter(|document| is_active_file(document, mode)) {
         let file = if shown == "<topic>" { masked(&document.file, topic) } else { document.file.clone() };
-        match document.require_sound() {
-            Err(_)
-                if document.role == FileRole::Data && !paths::file_name(&document.name).contains(".md") =>
-            {
-                draft.warn(format!("{file} is not text, and was not searched"))
-            }
-            outcome => outcome.map_err(|error| error.in_file(&file))?,
+        if document.role != FileRole::Data || paths::file_name(&document.name).contains(".md") {
+            document.require_sound().map_err(|error| error.in_file(&file))?;
         }
         if mode != Mode::Soft && masked(document.name.trim_end_matches(".md"), topic).contains("<topic>") {
             places.push(format!("{file}: its name"));
@@ -74,8 +70,8 @@ pub(super) fn require_none_outside_entries(
         .hint("rewrite or rename those places by hand, then run the command again"))
 }
 
-/// Names every place that will still mention the topic.
-pub(super) fn report_remaining(draft: &mut Draft, topic: &Topic, project: &dyn Project, is_secret: bool) {
+/// Names every place that will still mention one of the topics, or that could not be searched.
+pub(super) fn report_remaining(draft: &mut Draft, topics: &[Topic], project: &dyn Project, is_secret: bool) {
     let snapshot = draft.snapshot();
     let others = [".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.override.md"];
     let outside = instructions::FILES
@@ -84,11 +80,18 @@ pub(super) fn report_remaining(draft: &mut Draft, topic: &Topic, project: &dyn P
         .filter_map(|file| Some((file, decode(project.bytes(file).ok()??).ok()?.text)));
     let outside: Vec<(&str, String)> = outside.collect();
     let inside = snapshot.documents().map(|document| (document.file.as_str(), &document.text));
+    let shown = |file: &str| {
+        topics.iter().filter(|_| is_secret).fold(file.to_owned(), |file, topic| masked(&file, topic))
+    };
     for (file, text) in inside.chain(outside.iter().map(|(file, text)| (*file, text))) {
-        let file = if is_secret { masked(file, topic) } else { file.to_owned() };
-        let places: Vec<String> = topic.lines_in(text).iter().map(|line| format!("{file}:{line}")).collect();
+        let lines: BTreeSet<usize> = topics.iter().flat_map(|topic| topic.lines_in(text)).collect();
+        let file = shown(file);
+        let places: Vec<String> = lines.iter().map(|line| format!("{file}:{line}")).collect();
         if !places.is_empty() {
             draft.warn(format!("a mention remains at {}", places.join(", ")));
         }
+    }
+    for unread in snapshot.documents().filter(|document| document.require_sound().is_err()) {
+        draft.warn(format!("{} cannot be read as text, and was not searched", shown(&unread.file)));
     }
 }

@@ -68,17 +68,18 @@ impl Forget {
     pub(super) fn run(&self, draft: &mut Draft, project: &dyn Project) -> Result<()> {
         let snapshot = draft.snapshot();
         draft.summary.is_secret |= self.is_secret();
-        let (entries, topic) = match (&self.topic, &self.id) {
+        let (entries, topics) = match (&self.topic, &self.id) {
             (Some(typed), None) => {
                 let topic = Topic::new(typed).ok_or_else(|| {
                     Error::invalid("the topic holds no word").hint("pass the words to forget, in quotes")
                 })?;
-                (self.by_topic(draft, &snapshot, &topic)?, Some(topic))
+                (self.by_topic(&snapshot, &topic)?, vec![topic])
             }
             (None, Some(id)) => {
                 let entries = self.by_id(&snapshot, id)?;
-                let topic = entries.first().and_then(|entry| Topic::new(&Body::of(*entry).statement));
-                (entries, topic)
+                // Links and prose name an entry by its title.
+                let words = entries.first().map(|entry| [Body::of(*entry).statement, entry.title()]);
+                (entries, words.iter().flatten().filter_map(|words| Topic::new(words)).collect())
             }
             _ => return Err(Error::invalid("forget takes either a topic or an id")),
         };
@@ -86,7 +87,7 @@ impl Forget {
             return self.archive(draft, &entries);
         }
         self.erase(draft, &entries)?;
-        topic.iter().for_each(|topic| mentions::report_remaining(draft, topic, project, self.is_secret()));
+        mentions::report_remaining(draft, &topics, project, self.is_secret());
         draft.note("Git history, other clones and backups still hold the text.");
         Ok(())
     }
@@ -105,18 +106,13 @@ impl Forget {
         }
     }
 
-    fn by_topic<'a>(
-        &self,
-        draft: &mut Draft,
-        snapshot: &'a Snapshot,
-        topic: &Topic,
-    ) -> Result<Vec<EntryRef<'a>>> {
+    fn by_topic<'a>(&self, snapshot: &'a Snapshot, topic: &Topic) -> Result<Vec<EntryRef<'a>>> {
         let shown = if self.is_secret() {
             "<topic>".to_owned()
         } else {
             crate::text::secrets::masked(&normalize::one_line(self.topic.as_deref().unwrap_or_default()))
         };
-        mentions::require_none_outside_entries(draft, snapshot, topic, self.mode, &shown)?;
+        mentions::require_none_outside_entries(snapshot, topic, self.mode, &shown)?;
         let entries: Vec<EntryRef<'a>> =
             snapshot.entries().filter(|entry| self.reaches(*entry) && topic.is_in(entry.source())).collect();
         if entries.is_empty() {
@@ -278,7 +274,8 @@ pub(super) fn unlink(draft: &mut Draft, fields: &[FieldName], gone: &[String]) -
 
     let snapshot = draft.snapshot();
     let rewrite = |entry: EntryRef<'_>| {
-        let rewrite = fields.iter().fold(Rewrite::default(), |rewrite, name| {
+        let naming = fields.iter().filter(|name| entry.values(**name).any(is_gone));
+        let rewrite = naming.fold(Rewrite::default(), |rewrite, name| {
             rewrite.with(*name, entry.values(*name).filter(|value| !is_gone(value)))
         });
         // Losing its successor does not make an entry current again.

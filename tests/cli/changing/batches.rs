@@ -30,7 +30,15 @@ fn one_bad_operation_stops_them_all() {
     for (batch, message) in [
         ("- add: {txt: a}", "did you mean: text"),
         ("- ad: {text: a}", "did you mean: add"),
-        ("- add: {text: 1.50}", "quotes"),
+        ("- add: {text: {a: b}}", "quotes"),
+        ("- add: {text: Weigh flour, salt and yeast}", "a comma ends a value"),
+        ("- add: {text: a}\n  add: {text: b}", "duplicate"),
+        (r#"[{"add": {"text": "a", "text": "b"}}]"#, "duplicate"),
+        ("- add: {text: a, path: x, paths: y}", "twice"),
+        ("- add:\n    text: !important words", "quotes"),
+        ("# Tidy\n- add: a\n\n- add:\n    txt: a", "batch.yaml:4: operation 2"),
+        ("description: x\noperations:\n  - compact\n  - ad", "batch.yaml:4: operation 2"),
+        ("[\n\t{\"add\": \"a\"},\n\t{\"ad\": \"a\"}\n]", "batch.yaml:3: operation 2"),
         ("- add: {text: a}\n- add: {text: 'open}\n", "batch.yaml:"),
         ("", "no operation"),
         (&"[".repeat(5000), "128"),
@@ -85,4 +93,35 @@ fn the_built_in_recipes_work() {
             && pack.contains("Tombstone: gas ovens")
             && !pack.contains("Bake with gas.")
     );
+}
+
+#[test]
+fn scalars_are_taken_as_typed() {
+    let project = Project::new();
+    for typed in ["1.50", "0x1F", "True", "12e345", "+5", "1e3"] {
+        project.write("batch.yaml", format!("- add: {{text: {typed}, allow-long: Yes}}"));
+        let applied = project.json(&["apply", "batch.yaml", "--apply"]);
+        assert_eq!(project.shown(applied["id"].as_str().unwrap())["statement"], typed);
+    }
+}
+
+#[test]
+fn no_operation_quotes_what_another_erases() {
+    let project = Project::new();
+    let id = project.add("Order flour from Zebulon today.", &["--type", "decision", "--key", "mill"]);
+    let purge = "- forget: {topic: zebulon, mode: purge}";
+    for (first, code) in [
+        (format!("add: {{type: decision, text: Mill it., supersedes: {id}}}"), 0),
+        ("add: {type: decision, text: Order flour from today.}".to_owned(), 0),
+        ("add: {type: decision, text: Mill it., key: mill}".to_owned(), 1),
+        (format!("confirm: {id}"), 0),
+    ] {
+        project.write("batch.yaml", format!("- {first}\n{purge}"));
+        for format in ["text", "json"] {
+            project
+                .refuses(code, &["apply", "batch.yaml", "--format", format])
+                .never_says("Zebulon")
+                .never_says(&id);
+        }
+    }
 }

@@ -122,3 +122,27 @@ fn erasing_a_successor_leaves_no_dead_link_and_revives_nothing() {
     assert!(!project.holds_anywhere(&new));
     assert_eq!(project.shown(&old)["status"], "superseded");
 }
+
+#[test]
+fn erasing_by_id_names_links_to_the_title_and_files_it_could_not_search() {
+    let project = Project::new();
+    let id = project.add("Order from the old mill.", &["--type", "decision", "--title", "Zebulon deal"]);
+    project.memory("constraints.md", "# Constraints\n\n- Pay on time, as [[Zebulon deal]] says.\n");
+    project.memory("archive/old.md", b"- Caf\xe9\n");
+    let run = project.refuses(0, &["forget", "--id", &id, "--mode", "hard"]);
+    run.says("constraints.md:3").says("old.md cannot be read").never_says("Zebulon");
+}
+
+#[test]
+fn w15_no_hunk_of_a_diff_shows_a_private_key() {
+    let project = Project::new();
+    let marker = |word: &str| format!("-----{word} PRIVATE KEY-----");
+    let key = format!("{}\n{}{}", marker("BEGIN"), "bWFkZXVw\n".repeat(6), marker("END"));
+    project.memory(
+        "decisions.md",
+        format!("# Decisions\n\n## 2026-01-02 - Signing\nId: sign\nDecision:\n{key}\n"),
+    );
+    for change in [["--text", "It is in the vault."], ["--reason", "Needed."]] {
+        project.refuses(0, &[&["edit", "sign", "--allow-long"], &change[..]].concat()).never_says("bWFkZXVw");
+    }
+}

@@ -156,3 +156,41 @@ fn confirm_hashes_evidence_whatever_its_line_endings() {
     assert!(pack.contains("Evidence: repo:oven.rs, user-confirmed") && !pack.contains("due"), "{pack}");
     project.write("oven.rs", "a\r\nb\r\n").refuses(0, &["confirm", &id]).says("Nothing to change");
 }
+
+#[test]
+fn a_stray_flag_is_never_taken_as_text() {
+    let project = Project::new();
+    project.refuses(2, &["add", "--dryrun"]).says("looks like a flag");
+    project.refuses(2, &["add", "Weigh flour.", "--reason", "--dry-run"]).says("looks like a flag");
+    project.add("--force is banned.", &[]);
+}
+
+#[test]
+fn r1_losing_its_successor_never_revives_an_entry() {
+    for command in [
+        &["forget", "--id", "new"][..],
+        &["forget", "--id", "new", "--mode=purge"],
+        &["compact", "--target=decisions"],
+    ] {
+        let project = Project::new();
+        project.memory("constraints.md", "# Constraints\n\n- Use gas.\n  - Id: old\n");
+        project.memory(
+            "decisions.md",
+            "# Decisions\n\n- Use coal.\n  - Id: new\n  - Status: superseded\n  - Supersedes: old\n",
+        );
+        project.previews_then_applies(command);
+        assert_eq!(project.shown("old")["status"], "superseded", "{command:?}");
+    }
+}
+
+#[test]
+fn an_entry_that_its_title_retires_can_move() {
+    let project = Project::new();
+    project.memory(
+        "decisions.md",
+        "# Decisions\n\n## 2026-01-02 - Gas (superseded by wood)\nDecision: Use gas.\nId: old\n",
+    );
+    project.previews_then_applies(&["edit", "old", "--area", "ovens"]);
+    let moved = project.shown("old");
+    assert_eq!([&moved["file"], &moved["status"]], ["docs/memory/areas/ovens.md", "superseded"]);
+}

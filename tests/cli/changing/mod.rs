@@ -4,6 +4,7 @@ mod adding;
 mod batches;
 mod compacting;
 mod concurrency;
+mod copies;
 mod forgetting;
 #[cfg(debug_assertions)]
 mod interruptions;

@@ -2,6 +2,8 @@
 //!
 //! Parameters are put into values after the file is parsed, so no value can add structure.
 
+mod source;
+
 use std::collections::BTreeMap;
 
 use clap::{Args, Command};
@@ -10,12 +12,12 @@ use serde_json::{Map, Value};
 
 use super::{Operation, add, amend, compact, confirm, enable, forget, inbox, migrate, restore};
 use crate::error::{Error, Result};
-use crate::text::{near, yaml};
+use crate::text::{near, secrets};
 
 /// The recipes that every store has. A file of the same name in `recipes/` replaces one.
 pub(crate) const BUILT_IN: [(&str, &str); 2] = [
-    ("new-area", include_str!("templates/new-area.yaml")),
-    ("replace-approach", include_str!("templates/replace-approach.yaml")),
+    ("new-area", include_str!("../templates/new-area.yaml")),
+    ("replace-approach", include_str!("../templates/replace-approach.yaml")),
 ];
 
 /// Adds an operation's flags to a command. Their names are the keys that it takes.
@@ -48,14 +50,12 @@ struct Recipe {
 /// `file` is only for messages.
 pub(crate) fn parse(file: &str, text: &str, given: &BTreeMap<String, String>) -> Result<Vec<Operation>> {
     let invalid = |line, message: String| {
-        Error::invalid(crate::text::secrets::masked(&message))
+        Error::invalid(secrets::masked(&message))
             .at(file, line)
             .hint("`custodian apply --help` shows the form")
     };
-    // JSON is YAML, but for tabs and a few escapes.
-    let document = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .or_else(|_| yaml::parse::<Value>(text))
-        .map_err(|error| invalid(error.line, error.message))?;
+    let text = text.trim_start_matches('\u{feff}');
+    let document = source::read(text).map_err(|error| invalid(error.line, error.message))?;
     let recipe = match document {
         Value::Null => Recipe { _description: None, parameters: Value::Null, operations: Vec::new() },
         Value::Array(operations) => Recipe { _description: None, parameters: Value::Null, operations },
@@ -66,7 +66,8 @@ pub(crate) fn parse(file: &str, text: &str, given: &BTreeMap<String, String>) ->
     let operations = recipe.operations.into_iter().enumerate().map(|(index, value)| {
         operation(value, &values).map_err(|error| {
             Error {
-                message: crate::text::secrets::masked(&format!("operation {}: {}", index + 1, error.message)),
+                message: secrets::masked(&format!("operation {}: {}", index + 1, error.message)),
+                line: source::line_of(text, index),
                 ..error
             }
             .in_file(file)
@@ -151,22 +152,40 @@ pub(crate) fn operation(value: Value, parameters: &BTreeMap<String, String>) -> 
         (_, None) => return Err(Error::invalid(format!("`{name}` takes keys with values"))),
     };
     let mut checked = Map::new();
-    for (key, value) in arguments.into_iter().filter(|(_, value)| !value.is_null()) {
+    for (key, value) in arguments {
         let key = if key == "paths" { "path".to_owned() } else { key.replace('_', "-") };
         let Some(flag) = command.get_arguments().find(|flag| key_of(flag) == key) else {
             let keys: Vec<String> = command.get_arguments().map(key_of).collect();
-            return Err(Error::invalid(format!("`{name}` has no key `{key}`"))
+            let error = Error::invalid(format!("`{name}` has no key `{key}`"));
+            let error = if value.is_null() {
+                error.hint("inside { }, a comma ends a value unless that is in quotes")
+            } else {
+                error
+            };
+            return Err(error
                 .suggest(&near::names(&key, &keys))
                 .hint(format!("its keys are: {}", keys.join(", "))));
         };
+        if value.is_null() {
+            continue;
+        }
         let value = filled_in(value, parameters)
             .map_err(|error| Error { message: format!("`{key}` {}", error.message), ..error })?;
-        let as_switch =
-            value.as_str().filter(|_| !flag.get_action().takes_values()).and_then(|word| word.parse().ok());
-        checked.insert(key, as_switch.map_or(value, Value::Bool));
+        let as_switch = value.as_str().filter(|_| !flag.get_action().takes_values()).and_then(switch);
+        if checked.insert(key.clone(), as_switch.map_or(value, Value::Bool)).is_some() {
+            return Err(Error::invalid(format!("`{key}` is given twice")));
+        }
     }
     serde_json::from_value(Value::Object(Map::from_iter([(name, Value::Object(checked))])))
         .map_err(|error| Error::invalid(error.to_string()))
+}
+
+fn switch(word: &str) -> Option<bool> {
+    match word.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
 }
 
 /// The value as text, or a list of texts, with each `${name}` replaced.
