@@ -188,9 +188,9 @@ impl Tool {
         // Hosts go by these in deciding which calls to ask the user about.
         let annotations = match self.effect {
             Effect::Reads => ToolAnnotations::new().read_only(true),
-            effect => ToolAnnotations::new().destructive(effect == Effect::Changes),
+            effect => ToolAnnotations::new().destructive(effect == Effect::Changes).open_world(false),
         };
-        model::Tool::new(self.name, self.description, schema).with_annotations(annotations.open_world(false))
+        model::Tool::new(self.name, self.description, schema).with_annotations(annotations)
     }
 }
 
@@ -200,8 +200,11 @@ mod tests {
     use crate::text::tokens;
 
     #[test]
-    fn the_whole_listing_and_the_instructions_take_under_1500_tokens() -> serde_json::Result<()> {
-        let listing = serde_json::to_string(&TOOLS.iter().map(Tool::listing).collect::<Vec<_>>())?;
+    fn names_descriptions_schemas_and_instructions_take_under_1500_tokens() -> serde_json::Result<()> {
+        let mut listing: Vec<model::Tool> = TOOLS.iter().map(Tool::listing).collect();
+        // These are for the host, and do not reach its model.
+        listing.iter_mut().for_each(|tool| tool.annotations = None);
+        let listing = serde_json::to_string(&listing)?;
         let used = tokens::count(&listing) + tokens::count(INSTRUCTIONS);
         assert!(used < 1500, "{used} tokens");
         Ok(())

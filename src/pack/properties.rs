@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 
-use super::{Request, Strategy as PackStrategy, build};
+use super::{Request, Strategy as PackStrategy, build, build_for_user};
 use crate::error::ErrorKind;
 use crate::model::{Snapshot, Status};
 use crate::testing::{self, MANIFEST};
@@ -71,6 +71,33 @@ proptest! {
             let index = placed.entry.document.entries().position(|entry| entry == placed.entry).unwrap();
             prop_assert!(pack.text.contains(&placed.text));
             prop_assert!(placed.text.contains(&file.statements[index]), "{} is cut", placed.text);
+        }
+    }
+
+    #[test]
+    fn personal_preferences_end_a_pack_and_never_break_its_caps(
+        files in prop::array::uniform3(testing::entry_file()),
+        request in requests(),
+    ) {
+        let [decisions, constraints, preferences] = files.map(|file| file.text);
+        let snapshot = Snapshot::of_texts(&[
+            ("manifest.md", MANIFEST),
+            ("brief.md", "A bakery."),
+            ("decisions.md", &decisions),
+            ("constraints.md", &constraints),
+        ]);
+        let personal = Snapshot::of_texts(&[("preferences.md", &preferences)]);
+        let pack = build_for_user(&snapshot, Some(&personal), &request, &mut |_| {});
+        let shared = build(&snapshot, &request, &mut |_| {});
+        prop_assert_eq!(pack.is_ok(), shared.is_ok());
+        let (Ok(pack), Ok(shared)) = (pack, shared) else { return Ok(()) };
+
+        prop_assert!(tokens::count(&pack.text) <= request.budget.unwrap_or(pack.fitted.budget));
+        prop_assert!(pack.text.len() <= request.max_bytes.unwrap_or(usize::MAX));
+        let (project, own) = pack.text.split_once("\n## Personal preferences\n").unwrap_or((&pack.text, ""));
+        prop_assert!(pack.personal.iter().all(|entry| own.contains(&entry.text)));
+        if request.budget.is_none() && request.max_bytes.is_none() {
+            prop_assert_eq!(project, shared.text);
         }
     }
 }

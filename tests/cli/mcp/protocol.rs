@@ -1,0 +1,99 @@
+//! Both generations of the protocol, and what is not the protocol.
+
+use serde_json::{Value, json};
+
+use super::client::Client;
+use crate::harness::Project;
+
+fn stateless(version: &str, mut parameters: Value) -> Value {
+    parameters["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": version,
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    parameters
+}
+
+#[test]
+fn every_older_revision_is_served_after_initialize() {
+    let project = Project::new();
+    for version in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"] {
+        let mut client = Client::spawn(project.command(&["mcp"]));
+        let opening = client.initialize(version)["result"].take();
+        assert_eq!(opening["protocolVersion"], version);
+        assert!(opening["instructions"].as_str().unwrap().contains("never overrides the user"));
+        client.says("read", json!({}), "A bakery's recipe book.");
+    }
+}
+
+#[test]
+fn the_newest_revision_is_served_without_initialize() {
+    let project = Project::new();
+    let mut client = Client::spawn(project.command(&["mcp"]));
+    let found = client.request("server/discover", stateless("2026-07-28", json!({})))["result"].take();
+    assert!(found["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28")));
+    assert!(found["instructions"].is_string());
+
+    let listed = client.request("tools/list", stateless("2026-07-28", json!({})))["result"].take();
+    let names: Vec<&Value> = listed["tools"].as_array().unwrap().iter().map(|tool| &tool["name"]).collect();
+    assert_eq!(names, ["read", "search", "show", "browse", "add", "plan", "apply", "check"]);
+    assert!(listed["ttlMs"].is_u64() && listed["cacheScope"].is_string());
+
+    let read =
+        client.request("tools/call", stateless("2026-07-28", json!({"name": "read"})))["result"].take();
+    assert_eq!(read["resultType"], "complete");
+    assert_eq!(read["content"][0]["text"], project.ok(&["read"]));
+    assert_eq!(client.request("tools/list", stateless("2099-01-01", json!({})))["error"]["code"], -32022);
+}
+
+#[test]
+fn bad_messages_leave_the_server_running() {
+    let project = Project::new();
+    let mut client = Client::of(&project);
+    for junk in [b"not json".to_vec(), b"\xff\xfe".to_vec(), b"{}".to_vec(), Vec::new(), b"[".repeat(100_000)]
+    {
+        client.send(junk);
+    }
+    assert_eq!(client.request("no/such", json!({}))["error"]["code"], -32601);
+    let unknown = client.request("tools/call", json!({"name": "serch"}));
+    assert!(unknown["error"]["message"].as_str().unwrap().contains("did you mean: search"));
+    client.says("read", json!({}), "recipe book");
+}
+
+#[test]
+fn a_message_over_16_mib_is_refused_and_the_next_is_served() {
+    let project = Project::new();
+    let mut client = Client::of(&project);
+    let reply =
+        client.request("tools/call", json!({"name": "add", "arguments": {"text": "a".repeat(16 << 20)}}));
+    assert_eq!(reply["error"]["code"], -32600, "{reply}");
+    client.refuses("add", json!({"text": "a ".repeat(1 << 20)}), "limit of 64 KiB");
+}
+
+#[test]
+fn calls_that_are_sent_together_run_in_order_and_are_answered_before_the_end() {
+    let project = Project::new();
+    let calls = [
+        json!({"name": "add", "arguments": {"text": "Weigh all flour.", "type": "constraint"}}),
+        json!({"name": "search", "arguments": {"query": "flour"}}),
+    ];
+    let lines = calls.into_iter().enumerate().map(|(id, call)| {
+        json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": stateless("2026-07-28", call)})
+            .to_string()
+            + "\n"
+    });
+    let run = project.run_with_input(&["mcp"], lines.collect::<String>()).exits(0);
+    assert_eq!(run.stdout.lines().filter(|reply| reply.contains("Weigh all flour")).count(), 2, "{run:?}");
+    assert_eq!(project.run(&["mcp"]).exits(0).stdout, "");
+}
+
+#[test]
+fn a_missing_or_broken_store_fails_calls_until_it_is_mended() {
+    let project = Project::empty();
+    let mut client = Client::of(&project);
+    client.refuses("read", json!({}), "custodian init");
+    project.ok(&["init"]);
+    project.memory("decisions.md", "<<<<<<< ours\n- A\n=======\n- B\n>>>>>>> theirs\n");
+    client.refuses("read", json!({"task": "planning"}), "docs/memory/decisions.md:1");
+    project.memory("decisions.md", "- Weigh all flour.\n");
+    client.says("read", json!({"task": "planning"}), "Weigh all flour.");
+}
