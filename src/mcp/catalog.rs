@@ -7,7 +7,8 @@ use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
-use super::session::{Reply, Session};
+use super::reply::Reply;
+use super::session::Session;
 use crate::error::{Error, Result};
 use crate::text::near;
 use Shape::{Count, Flag, Object, Objects, OneOf, Text, Texts};

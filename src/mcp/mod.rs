@@ -6,6 +6,7 @@
 mod arguments;
 mod catalog;
 mod previews;
+mod reply;
 mod session;
 mod worktree;
 
@@ -55,7 +56,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
         let tool = catalog::find(&request.name)
-            .map_err(|error| ErrorData::invalid_params(session::error_text(&error), None))?;
+            .map_err(|error| ErrorData::invalid_params(reply::error_text(&error), None))?;
         let mut session = Arc::clone(&self.session).lock_owned().await;
         if context.ct.is_cancelled() {
             return Err(ErrorData::internal_error("the call was cancelled before it began", None));

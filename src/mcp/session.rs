@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::arguments::Arguments;
 use super::catalog::Tool;
 use super::previews::{Previews, Work};
+use super::reply::{Reply, error_text, text_of};
 use super::worktree;
 use crate::app::change::Consent;
 use crate::app::list::{Filter, list};
@@ -19,50 +20,11 @@ use crate::edit::{Operation, batch};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Kind, Status};
 use crate::pack;
-use crate::render::{Page, Report};
 use crate::store::Scope;
-use crate::text::{near, secrets};
+use crate::text::near;
 
 const ENTRIES_PER_PAGE: usize = 100;
 const MOST_FINDINGS: usize = 50;
-
-#[derive(Debug)]
-pub(super) struct Reply {
-    pub(super) text: String,
-    pub(super) is_error: bool,
-}
-
-impl Reply {
-    fn of(report: &impl Report) -> Self {
-        Self::with_text(report, text_of(report))
-    }
-
-    /// A model has no standard error, so warnings follow the result.
-    fn with_text(report: &impl Report, text: String) -> Self {
-        let (mut page, diagnostics) = (Page::new(false), report.diagnostics());
-        for (label, lines) in [("warning", &diagnostics.warnings), ("error", &diagnostics.errors)] {
-            for line in lines {
-                page.line(format!("{label}: {line}"));
-            }
-        }
-        Self { text: text + &page.into_text(), is_error: !diagnostics.errors.is_empty() }
-    }
-}
-
-fn text_of(report: &impl Report) -> String {
-    let mut page = Page::new(false);
-    report.write_text(&mut page);
-    page.into_text()
-}
-
-pub(super) fn error_text(error: &Error) -> String {
-    let mut page = Page::new(false);
-    page.line(format!("error: {error}"));
-    for hint in &error.hints {
-        page.line(format!("hint: {hint}"));
-    }
-    secrets::masked(&page.into_text())
-}
 
 #[derive(Debug)]
 pub(super) struct Session {
@@ -79,6 +41,7 @@ impl Session {
     pub(super) fn call(&mut self, tool: &Tool, given: JsonObject) -> Reply {
         Arguments::checked(tool, given)
             .and_then(|arguments| (tool.run)(self, &arguments))
+            .and_then(Reply::within_limit)
             .unwrap_or_else(|error| Reply { text: error_text(&error), is_error: true })
     }
 

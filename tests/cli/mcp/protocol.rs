@@ -67,6 +67,9 @@ fn a_message_over_16_mib_is_refused_and_the_next_is_served() {
         client.request("tools/call", json!({"name": "add", "arguments": {"text": "a".repeat(16 << 20)}}));
     assert_eq!(reply["error"]["code"], -32600, "{reply}");
     client.refuses("add", json!({"text": "a ".repeat(1 << 20)}), "limit of 64 KiB");
+    // Each quote takes two bytes in JSON.
+    project.memory("recipes/quotes.json", "\"".repeat(8 << 20));
+    client.refuses("show", json!({"id": "recipes/quotes.json"}), "limit of 16 MiB");
 }
 
 #[test]

@@ -1,0 +1,56 @@
+//! Reports and errors as the text that a model reads.
+
+use crate::error::{Error, Result};
+use crate::limits::MESSAGE_BYTES;
+use crate::render::{Page, Report};
+use crate::text::secrets;
+
+/// Room for what JSON-RPC puts around the text.
+const ENVELOPE_BYTES: usize = 1024;
+
+#[derive(Debug)]
+pub(super) struct Reply {
+    pub(super) text: String,
+    pub(super) is_error: bool,
+}
+
+impl Reply {
+    pub(super) fn of(report: &impl Report) -> Self {
+        Self::with_text(report, text_of(report))
+    }
+
+    /// A model has no standard error, so warnings follow the result.
+    pub(super) fn with_text(report: &impl Report, text: String) -> Self {
+        let (mut page, diagnostics) = (Page::new(false), report.diagnostics());
+        for (label, lines) in [("warning", &diagnostics.warnings), ("error", &diagnostics.errors)] {
+            for line in lines {
+                page.line(format!("{label}: {line}"));
+            }
+        }
+        Self { text: text + &page.into_text(), is_error: !diagnostics.errors.is_empty() }
+    }
+
+    /// The reply, unless it would pass the limit of one message, which ends some clients' connection.
+    pub(super) fn within_limit(self) -> Result<Self> {
+        if serde_json::to_string(&self.text).is_ok_and(|json| json.len() + ENVELOPE_BYTES <= MESSAGE_BYTES) {
+            return Ok(self);
+        }
+        Err(Error::refused(format!("the result passes the limit of {} MiB", MESSAGE_BYTES >> 20))
+            .hint("ask for less: one entry or section, or a smaller budget"))
+    }
+}
+
+pub(super) fn text_of(report: &impl Report) -> String {
+    let mut page = Page::new(false);
+    report.write_text(&mut page);
+    page.into_text()
+}
+
+pub(super) fn error_text(error: &Error) -> String {
+    let mut page = Page::new(false);
+    page.line(format!("error: {error}"));
+    for hint in &error.hints {
+        page.line(format!("hint: {hint}"));
+    }
+    secrets::masked(&page.into_text())
+}
