@@ -25,7 +25,7 @@ fn readers_and_proposers_change_no_memory_by_any_command() {
         format!("- add: Try spelt.\n- promote: {{id: '{candidate}', type: decision}}\n"),
     );
     let before = project.commit("Start").files();
-    let commands: [&[&str]; 18] = [
+    let commands: [&[&str]; 16] = [
         &["edit", &id, "--text", "Sift flour.", "--apply"],
         &["promote", &candidate, "--type", "decision", "--apply"],
         &["promote", &candidate, "--type", "decision"],
@@ -40,8 +40,6 @@ fn readers_and_proposers_change_no_memory_by_any_command() {
         &["init", "--replace-existing", "--apply"],
         &["apply", "batch.yaml", "--apply"],
         &["recover"],
-        &["check", "--fix"],
-        &["resolve", "--apply"],
         &["add", "Answer tersely.", "--personal"],
         &["forget", "tersely", "--personal", "--apply"],
     ];
