@@ -10,7 +10,7 @@ use super::search::{SearchReport, SearchRequest, search};
 use super::show::{ShowReport, show};
 use super::{App, Diagnostics};
 use crate::edit::input::FieldValues;
-use crate::edit::{Operation, target::EntryType};
+use crate::edit::{self, Operation, target::EntryType};
 use crate::error::{Error, Result};
 use crate::model::manifest::settings::Right;
 use crate::model::{Document, Snapshot, names};
@@ -192,7 +192,7 @@ impl App {
         }
         let outcome = app.change(Right::Write, Gate::Setup, consent, |draft| {
             draft.create(names::MANIFEST, MANIFEST)?;
-            operations.iter().try_for_each(|operation| operation.run(draft, &app.store))
+            edit::run_all(&operations, draft, &app.store)
         });
         let mut report = outcome.map_err(|error| personal.located(error))?;
         report.changes.iter_mut().for_each(|change| personal.spell_out(&mut change.file));

@@ -24,8 +24,9 @@ fn readers_and_proposers_change_no_memory_by_any_command() {
         "batch.yaml",
         format!("- add: Try spelt.\n- promote: {{id: '{candidate}', type: decision}}\n"),
     );
+    project.write("AGENTS.md", "- Preheat the oven.\n");
     let before = project.commit("Start").files();
-    let commands: [&[&str]; 16] = [
+    let commands: [&[&str]; 21] = [
         &["edit", &id, "--text", "Sift flour.", "--apply"],
         &["promote", &candidate, "--type", "decision", "--apply"],
         &["promote", &candidate, "--type", "decision"],
@@ -40,6 +41,11 @@ fn readers_and_proposers_change_no_memory_by_any_command() {
         &["init", "--replace-existing", "--apply"],
         &["apply", "batch.yaml", "--apply"],
         &["recover"],
+        &["check", "--fix"],
+        &["resolve", "--apply"],
+        &["import", "--apply"],
+        &["import", "--thin", "--apply"],
+        &["link", "--apply"],
         &["add", "Answer tersely.", "--personal"],
         &["forget", "tersely", "--personal", "--apply"],
     ];
