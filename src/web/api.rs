@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{markdown, reply};
-use crate::app::change::Consent;
+use crate::app::change::{ChangeReport, Consent};
 use crate::app::review::check::CheckRequest;
 use crate::app::viewing::passages::{self, Outline, Passage, PassagesRequest};
 use crate::app::viewing::{Viewer, entry, find, graph};
@@ -77,6 +77,7 @@ pub(super) fn routes(viewer: Arc<Viewer>) -> Router {
         )
         .route("/file", get(|viewer, FileRequest { file }| viewer.file(&*viewer.state()?, &file)))
         .route("/entry", get(show_entry))
+        .route("/deliveries", get(|viewer, Nothing {}| Ok(viewer.agents(&viewer.state()?.snapshot))))
         .route("/search", get(|viewer, request| find::find(&viewer.state()?.snapshot, request)))
         .route("/graph", get(|viewer, Nothing {}| Ok(graph::graph(&viewer.state()?.snapshot))))
         .route("/render", post(render))
@@ -104,10 +105,7 @@ fn render(viewer: &Viewer, request: PassagesRequest) -> Result<Preview> {
     Ok(Preview { outline, passages: rendered.collect() })
 }
 
-fn operate(
-    viewer: &Viewer,
-    OperateRequest { operation, plan }: OperateRequest,
-) -> Result<crate::app::change::ChangeReport> {
+fn operate(viewer: &Viewer, OperateRequest { operation, plan }: OperateRequest) -> Result<ChangeReport> {
     let operation = batch::operation(operation, &BTreeMap::new())?;
     viewer.app.operate(&[operation], &plan.map_or(Consent::Preview, |plan| Consent::Apply(Some(plan))))
 }

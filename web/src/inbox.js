@@ -30,9 +30,15 @@ export function inboxView() {
     if (route.name !== current?.entry.id) current = null;
     try {
       const found = await newest(get("search", { status: "candidate", limit: `${limit}` }));
+      if (element.hidden) return;
       candidates = found.entries;
+
+      // Exact copies share an id, so the position counts first.
+      const named =
+        candidates[position]?.id === route.name
+          ? position
+          : candidates.findIndex(({ id }) => id === route.name);
       // When a candidate is settled, the next one takes its place.
-      const named = candidates.findIndex(({ id }) => id === route.name);
       position = named >= 0 ? named : Math.max(0, Math.min(position, candidates.length - 1));
       const chosen = candidates[position];
       const warnings = found.warnings.map((warning) => notice("warning", withCode(warning)));

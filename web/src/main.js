@@ -37,6 +37,7 @@ async function locate(id) {
     (view) => view.entry,
     () => null,
   );
+  if (route().name !== id) return;
   const file = state.store.files.find(({ name }) => name === id || name === `${id}.md`)?.file;
   if (entry) replace(address("file", entry.file, { line: `${entry.line}`, entry: entry.id }));
   else replace(address("file", file, { entry: file ? undefined : id }));

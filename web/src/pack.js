@@ -6,6 +6,7 @@ import { newestOnly, post } from "./api.js";
 import { capitalised, counted, fill, h, setValues, valuesOf } from "./dom.js";
 import {
   budgetBar,
+  dot,
   entryLink,
   failure,
   labelled,
@@ -63,10 +64,10 @@ function entryRow(verdict) {
   return h(
     "div",
     { class: "verdict" },
-    entryLink(verdict),
+    verdict.is_personal ? h("span", { class: "item" }, dot(verdict.kind), verdict.title) : entryLink(verdict),
     h("span", { class: "muted" }, withCode(verdict.why)),
     h("small", {}, verdict.score ? `score ${verdict.score.toFixed(2)}` : ""),
-    h("small", {}, verdict.loaded && counted(verdict.tokens, "token")),
+    h("small", {}, verdict.tokens > 0 && counted(verdict.tokens, "token")),
   );
 }
 

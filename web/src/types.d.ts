@@ -114,7 +114,7 @@ export interface Pack {
   text: string;
   stages: { stage: string; files: number; entries: number; tokens: number }[];
   files: Verdict[];
-  entries: (Verdict & { kind: Kind; tokens: number })[];
+  entries: (Verdict & { kind: Kind; is_personal: boolean; tokens: number })[];
   warnings: string[];
   errors?: string[];
 }

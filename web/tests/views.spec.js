@@ -153,3 +153,17 @@ test("without the token, the page says what to do and shows nothing", async ({ p
   await expect(page.getByRole("alert")).toContainText("Open the URL that custodian ui printed");
   await expect(page.locator(".results a")).toHaveCount(0);
 });
+
+test("what a hook delivers is listed, and lit in the graph", async ({ page, viewer }) => {
+  await viewer.open("#/graph");
+  await expect(page.locator(".graph-status")).toContainText("entries");
+  const picture = () => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  const unlit = await picture();
+  const event = { hook_event_name: "UserPromptSubmit", session_id: "one", cwd: viewer.root };
+  viewer.run(["hook", "claude"], JSON.stringify({ ...event, prompt: "Change the daily cap on fares" }));
+  await expect(page.locator(".graph-status")).toContainText("delivered to agents");
+  await expect.poll(picture).not.toBe(unlit);
+  await page.keyboard.press("4");
+  await expect(page.getByRole("region", { name: "Delivered by hooks" })).toContainText("Cap fares per day");
+});

@@ -8,7 +8,7 @@ use crate::app::show::{self, Reference};
 use crate::error::{Error, Result};
 use crate::model::body::Body;
 use crate::model::links::Resolver;
-use crate::model::{Document, EntryRef, FieldName, Kind, Snapshot, Status, Supersessions};
+use crate::model::{Document, EntryRef, FieldName, FileRole, Kind, Snapshot, Status, Supersessions};
 use crate::search::{self, Query, excerpt};
 use crate::text::similarity::{self, WordSet};
 
@@ -77,7 +77,7 @@ fn similar<'a>(
     let query = Query::new(&format!("{} {statement}", entry.title()), &[]);
     let others = snapshot
         .documents()
-        .filter(|document| document.role.holds_entries() && document.name != crate::model::names::CHANGELOG);
+        .filter(|document| document.role.holds_entries() && document.role != FileRole::Changelog);
     let is_current = |other: &EntryRef<'a>| *other != entry && supersessions.status(*other) == Status::Active;
     let others: Vec<_> = others.flat_map(Document::entries).filter(is_current).collect();
     let mut scored: Vec<_> =
@@ -88,7 +88,7 @@ fn similar<'a>(
     let best = scored.into_iter().take(MOST_SIMILAR).filter(|(score, _)| *score > least);
     best.map(|(_, other)| Similar {
         entry: EntrySummary::new(other, Status::Active),
-        excerpt: excerpt::of(other, &query),
+        excerpt: excerpt::of(other, &Query::default()),
         is_near: words.similarity(&WordSet::of(&Body::of(other).statement)) >= similarity::NEAR,
     })
     .collect()

@@ -1,5 +1,6 @@
 //! What the viewer shows and saves. It outlives one command, so it keeps the parsed store.
 
+mod agents;
 pub(crate) mod entry;
 pub(crate) mod file;
 pub(crate) mod find;

@@ -42,7 +42,9 @@ struct EntryVerdict {
     #[serde(flatten)]
     verdict: Verdict,
     kind: Kind,
-    /// What it costs in the pack.
+    /// From the user's own preferences, which lie outside the store.
+    is_personal: bool,
+    /// What it costs, if it is in the pack and the store.
     tokens: usize,
 }
 
@@ -61,8 +63,9 @@ impl Viewer {
             facts.entry(EntryRef::id(entry)).or_insert((entry.kind, tokens));
         }
         let entries = explanation.entries.into_iter().map(|verdict| {
-            let (kind, tokens) = facts.get(verdict.id.as_str()).copied().unwrap_or((Kind::Note, 0));
-            EntryVerdict { kind, tokens: if verdict.loaded { tokens } else { 0 }, verdict }
+            let known = facts.get(verdict.id.as_str()).copied();
+            let (kind, tokens) = known.unwrap_or((Kind::Preference, 0));
+            EntryVerdict { kind, is_personal: known.is_none(), tokens, verdict }
         });
         Ok(PackView {
             entries: entries.collect(),

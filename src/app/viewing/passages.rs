@@ -7,8 +7,8 @@ use super::file::{Place, skill_document};
 use crate::app::EntrySummary;
 use crate::error::Result;
 use crate::markdown::front_matter;
-use crate::model::{Document, EntryRef, Supersessions};
-use crate::text::{Span, lines, slice, tokens};
+use crate::model::{Document, EntryRef, Shape, Supersessions, names};
+use crate::text::{Span, lines, normalize, slice, tokens};
 
 /// A long file is previewed around one line.
 const MOST_PASSAGES: usize = 240;
@@ -58,7 +58,13 @@ struct ProblemView {
 impl Passage {
     pub(super) fn of_entry<'a>(entry: EntryRef<'a>, supersessions: &Supersessions<'a>) -> Self {
         let text = &entry.document.text;
-        let (mut markdown, mut at) = (String::new(), entry.span.start);
+        let title = slice(text, &entry.title);
+        // A heading's date, id and tombstone mark are told by the summary.
+        let heading =
+            entry.blocks().first().filter(|_| matches!(entry.shape, Shape::Heading(_)) && !title.is_empty());
+        let (mut markdown, mut at) = heading.map_or((String::new(), entry.span.start), |heading| {
+            (format!("## {}\n", normalize::one_line(title)), heading.span.end)
+        });
         for field in &entry.fields {
             markdown.push_str(slice(text, &(at..field.span.start)));
             at = field.span.end;
@@ -121,7 +127,7 @@ pub(crate) fn passages(state: &State, request: PassagesRequest) -> Result<(Outli
             slice(text, span).lines().flat_map(|line| ["    ", line, "\n"]).collect(),
         ),
     });
-    let is_manifest = file == snapshot.file(crate::model::names::MANIFEST);
+    let is_manifest = file == snapshot.file(names::MANIFEST);
     let in_manifest = snapshot.manifest().problems.iter().filter(|_| is_manifest);
     let problems = document.into_iter().flat_map(Document::problems).chain(in_manifest).map(|problem| {
         ProblemView { line: problem.line, message: problem.message.clone(), is_fatal: problem.is_fatal() }

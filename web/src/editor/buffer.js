@@ -39,7 +39,7 @@ export class Buffer {
 
   /** The first line in sight. */
   get topLine() {
-    const { from } = this.editor.lineBlockAtHeight(this.editor.scrollDOM.scrollTop + 8);
+    const { from } = this.editor.lineBlockAtHeight(this.editor.scrollDOM.scrollTop + 4);
     return this.editor.state.doc.lineAt(from).number;
   }
 
@@ -53,7 +53,7 @@ export class Buffer {
     const own = ++this.#syncs;
     const disk = await get("file", { file: this.file });
     if (own !== this.#syncs) return;
-    if (disk.version === this.base.version || disk.text === this.text) this.rebase(disk, this.text);
+    if (disk.text === this.base.text || disk.text === this.text) this.rebase(disk, this.text);
     else if (this.isDirty) this.newer = disk;
     else this.rebase(disk, disk.text, false);
   }
@@ -79,7 +79,7 @@ export class Buffer {
     const { from } = this.#line(number);
     this.editor.dispatch({
       selection: movesCursor ? { anchor: from } : undefined,
-      effects: cm.EditorView.scrollIntoView(from, { y: "start", yMargin: 4 }),
+      effects: cm.EditorView.scrollIntoView(from, { y: "start", yMargin: 12 }),
     });
   }
 

@@ -16,7 +16,7 @@ function passageView(passage, findings, isSaved) {
   return h(
     "article",
     { class: `card entry ${entry.status}`, "data-line": line, "data-id": entry.id, "data-kind": entry.kind },
-    h("header", {}, badges(entry), open),
+    h("header", {}, badges(entry), h("small", {}, entry.date), open),
     prose(passage),
     notices,
   );

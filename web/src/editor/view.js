@@ -20,7 +20,7 @@ const buffers = new Map();
 let active;
 /** Of the active buffer. @type {Rendering | undefined} */
 let rendering;
-/** The last address shown: a change on disk must not move the cursor back to its line. */
+/** The last place shown: a change on disk must not move the cursor back to its line. */
 let visited = "";
 
 const side = h("nav", { class: "side", "aria-label": "Store" });
@@ -231,8 +231,8 @@ async function show({ name, params }) {
     const first = active ?? files.find((own) => own.name === "decisions.md" && own.entries) ?? files[0];
     return replace(address("file", first?.file, params));
   }
-  const line = location.hash !== visited && params.line ? Number(params.line) || 1 : undefined;
-  visited = location.hash;
+  const line = `${name}:${params.line}` !== visited && params.line ? Number(params.line) || 1 : undefined;
+  visited = `${name}:${params.line}`;
   const previous = active;
   try {
     // An open file stays in sight when the server is gone, so that its text can be copied.

@@ -49,19 +49,25 @@ function arrange(groups, links) {
       const [source, target] = [groups.get(link.source.group), groups.get(link.target.group)];
       return source && target && source !== target ? [{ source, target }] : [];
     });
+    // First they may pass through each other, to find their neighbours; then they make room.
     d3.forceSimulation(circles)
       .force(
         "link",
         d3
           .forceLink(between)
           .distance(({ source, target }) => source.r + target.r)
-          .strength(0.02),
+          .strength(0.08),
       )
-      .force("x", d3.forceX().strength(0.02))
-      .force("y", d3.forceY().strength(0.07))
-      .force("collide", d3.forceCollide((/** @type {Group} */ circle) => circle.r).iterations(4))
+      .force("charge", d3.forceManyBody().strength(-500))
+      .force("x", d3.forceX().strength(0.05))
+      .force("y", d3.forceY().strength(0.1))
       .stop()
-      .tick(300);
+      .tick(200)
+      .force("charge", null)
+      .force("link", null)
+      .force("collide", d3.forceCollide((/** @type {Group} */ circle) => circle.r).iterations(4))
+      .alpha(0.5)
+      .tick(250);
   }
   for (const circle of circles) circle.r -= GAP;
 }
