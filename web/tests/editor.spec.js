@@ -52,7 +52,7 @@ test("a conflicting save shows both versions and keeps both changes", async ({ p
   await page.keyboard.press("Control+s");
   await expect(page.getByRole("textbox", { name: "On disk" })).toContainText("Theirs.");
   await expect(page.getByRole("textbox", { name: "Yours" })).toContainText("Mine.");
-  await page.getByRole("button", { name: "Continue with the right side" }).click();
+  await page.getByRole("button", { name: "Keep both changes" }).click();
   await applyPlan(page, "+- Mine.");
   expect(viewer.read("constraints.md")).toMatch(/- Theirs\.\n.*- Mine\.\n$/s);
 });
@@ -100,6 +100,7 @@ test("a broken file shows its error and can be repaired", async ({ page, viewer 
   await expect(page.locator(".notices")).toContainText("Line 3: unresolved merge conflict marker");
   await expect(page.locator(".cm-lint-marker-error")).toBeVisible();
   await source(page).press("Control+a");
+  await page.keyboard.press("Backspace");
   await page.keyboard.insertText("# Constraints\n\n- A and B.\n");
   await page.getByRole("button", { name: "Save" }).click();
   await applyPlan(page, "+- A and B.");
@@ -110,10 +111,10 @@ test("a broken file shows its error and can be repaired", async ({ page, viewer 
 test("a finding is shown on its entry, and Hebrew runs right to left", async ({ page, viewer }) => {
   viewer.write(
     "decisions.md",
-    "# Decisions\n\n## שמירה מקומית\nDecision:\nהנתונים נשמרים במכשיר.\nSupersedes: no-such-id\n",
+    "# Decisions\n\n## שמירה מקומית\nDecision:\nהנתונים נשמרים במכשיר.\nReview-By: 03/04/2026\n",
   );
   await viewer.open("#/file/docs/memory/decisions.md");
-  await expect(preview(page).getByRole("article").locator(".notice")).toContainText("no-such-id");
+  await expect(preview(page).getByRole("article").locator(".notice")).toContainText("Review-By");
   await expect(preview(page).getByText("הנתונים")).toHaveCSS("direction", "rtl");
 });
 

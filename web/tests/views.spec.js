@@ -39,7 +39,7 @@ test("the pack is what read prints, with the reason for each entry", async ({ pa
       .getByRole("region", { name: /In the pack/ })
       .locator(".verdict", { hasText: "Review large refunds" }),
   ).toContainText(/path/i);
-  await expect(page.getByRole("region", { name: /Left out/ })).toContainText("Offer a station list");
+  await expect(page.getByRole("region", { name: /Left out/ })).toContainText("over budget");
   await page.getByRole("link", { name: "What the agent reads" }).click();
   const words = await page.locator(".command").innerText();
   expect(await page.locator(".pack-text").textContent()).toBe(viewer.run(words.split(" ").slice(1)));

@@ -26,7 +26,7 @@ function combined(base, mine, theirs) {
   return text + base.slice(at);
 }
 
-/** @param {Buffer} buffer @param {(saves: boolean) => void} onSettled */
+/** @param {Buffer} buffer @param {() => void} onSettled */
 export function compare(buffer, onSettled) {
   const disk = buffer.newer;
   if (!disk) return;
@@ -34,43 +34,52 @@ export function compare(buffer, onSettled) {
   const sides = h("div", { class: "sides" });
   const explanation =
     both === null
-      ? "Your version is on the right. Edit it, or copy parts over with the arrows; nothing is written yet."
-      : "The two sets of changes do not overlap, so the right side holds both. Nothing is written yet.";
+      ? "Edit your version, or copy parts into it with the arrows. Nothing is written yet."
+      : "The changes are on different lines, so you can keep both. Nothing is written yet.";
 
-  const takeDisk = () => {
-    dialog.close();
-    buffer.rebase(disk, disk.text);
-    buffer.editor.focus();
-    toast("Loaded from disk. Undo brings your version back.");
-    onSettled(false);
-  };
-  const keepRight = () => {
-    const text = merge.b.state.doc.toString();
+  /** @param {string} text */
+  const keep = (text) => {
     dialog.close();
     buffer.rebase(disk, text);
-    onSettled(true);
+    onSettled();
   };
+  const takeDisk = () => {
+    keep(disk.text);
+    buffer.editor.focus();
+    toast("Loaded from disk. Undo brings your version back.");
+  };
+  const keepMine = button("Keep yours", () => keep(merge.b.state.doc.toString()), {
+    class: both === null && "primary",
+  });
+  const keepBoth = button("Keep both changes", () => keep(both ?? ""), {
+    class: "primary",
+    hidden: both === null,
+  });
   const headings = h(
     "div",
     { class: "side-names" },
     h("strong", {}, disk.version === null ? "On disk: deleted" : "On disk"),
-    h("strong", {}, both === null ? "Yours" : "Yours, with the changes on disk"),
+    h("strong", {}, "Yours"),
   );
-  const keep = button("Continue with the right side", keepRight, { class: "primary" });
   const dialog = openDialog(
     "The file changed on disk",
     [h("p", {}, explanation), headings, sides],
-    [button("Take the disk's version", takeDisk), keep],
+    [button("Take the disk's version", takeDisk), keepMine, keepBoth],
     "wide",
   );
+  // Once the right side is edited, the combination made before would drop that edit.
+  const onEdit = cm.EditorView.updateListener.of((update) => {
+    if (!update.docChanged) return;
+    [keepBoth.hidden, keepMine.className] = [true, "primary"];
+  });
   const merge = new cm.MergeView({
     parent: sides,
     a: { doc: documentOf(disk.text), extensions: [extensions("On disk"), cm.EditorState.readOnly.of(true)] },
-    b: { doc: documentOf(both ?? buffer.text), extensions: extensions("Yours") },
+    b: { doc: documentOf(buffer.text), extensions: [extensions("Yours"), onEdit] },
     revertControls: "a-to-b",
     collapseUnchanged: { margin: 4 },
     diffConfig: { timeout: 1000 },
   });
   dialog.addEventListener("close", () => merge.destroy());
-  keep.focus();
+  (both === null ? keepMine : keepBoth).focus();
 }

@@ -165,9 +165,9 @@ function save() {
   const buffer = active;
   if (!buffer?.isDirty) return;
   const settle = () =>
-    compare(buffer, (saves) => {
+    compare(buffer, () => {
       render();
-      if (saves) save();
+      save();
     });
   if (buffer.newer) return settle();
   const request = { file: buffer.file, text: buffer.text, version: buffer.base.version };
