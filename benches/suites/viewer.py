@@ -28,7 +28,7 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def ids(report: bytes) -> list[str]:
+def ids(report: str | bytes) -> list[str]:
     return [entry["id"] for entry in json.loads(report)["entries"]]
 
 
@@ -47,7 +47,10 @@ def compare_search(bench: Bench, root: Path, url: str) -> None:
     print("|---|--:|--:|--:|--:|---|")
     for query in QUERIES:
         command = [str(bench.binary), "search", query, f"--limit={LIMIT}", "--format=json"]
-        ask, search = partial(fetch, url, query), partial(subprocess.check_output, command, cwd=root)
+        ask, search = (
+            partial(fetch, url, query),
+            partial(subprocess.check_output, command, cwd=root),
+        )
         if ids(ask()) != ids(search()):
             bench.misses.append(f"the viewer's ranking of `{query}`")
         # They take turns, so that a busy moment slows both.
@@ -70,7 +73,9 @@ def time_page(bench: Bench, root: Path, url: str) -> None:
         is_slow = spent > MOST_PAGE_MS
         if is_slow:
             bench.misses.append(f"viewer: {name}")
-        print(f"| {name} | {spent:.0f} ms | {MOST_PAGE_MS} ms | {'too slow' if is_slow else 'ok'} |")
+        print(
+            f"| {name} | {spent:.0f} ms | {MOST_PAGE_MS} ms | {'too slow' if is_slow else 'ok'} |"
+        )
 
 
 def run(bench: Bench) -> None:

@@ -28,15 +28,19 @@ function spiral(points, spacing) {
 
 /** @param {Point[]} points @param {Link[]} links @param {number} spacing */
 function settle(points, links, spacing) {
+  const ticks = points.length > 300 ? 35 : 120;
+  // Strong repulsion untangles the edges; only then are the points drawn together.
   d3.forceSimulation(points)
     .force("link", d3.forceLink(links).distance(spacing * 2))
+    .force("charge", d3.forceManyBody().strength(-spacing * spacing))
+    .stop()
+    .tick(ticks)
     .force("charge", d3.forceManyBody().strength(-spacing * spacing * 0.2))
     .force("collide", d3.forceCollide(spacing * 0.85))
     .force("x", d3.forceX().strength(0.13))
     .force("y", d3.forceY().strength(0.13))
-    .alphaDecay(0.04)
-    .stop()
-    .tick(points.length > 300 ? 70 : 160);
+    .alpha(0.6)
+    .tick(ticks);
 }
 
 /** Groups with edges between them draw together. @param {Map<string, Group>} groups @param {Link[]} links */
@@ -81,7 +85,7 @@ export function layOut(points, links, isGrouped) {
     const group = groups.get(point.group) ?? { name: point.group, points: [], x: 0, y: 0, r: 0 };
     groups.set(point.group, group).get(point.group)?.points.push(point);
   }
-  const spacing = isGrouped ? 19 : 46;
+  const spacing = isGrouped ? 19 : 52;
   for (const group of groups.values()) {
     spiral(group.points, spacing);
     const inside = group.points.flatMap((point) =>

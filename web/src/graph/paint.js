@@ -33,6 +33,7 @@ const MOST_WITH_ALL_EDGES = 800;
 /** With more nodes in sight, titles would hide the picture. */
 const MOST_WITH_TITLES = 45;
 const MOST_LABELS = 120;
+const MOST_GROUP_NAMES = 22;
 const FONT = "Inter, system-ui, sans-serif";
 
 /** @param {CanvasRenderingContext2D} pen @param {Frame} frame */
@@ -53,12 +54,14 @@ export function paint(pen, { scene, transform, width, height, chosen, lit, colou
   const groups = scene.groups.filter((group) => group.name && isInSight(group));
   const near = new Set(chosen && [chosen, ...chosen.links.flatMap(({ source, target }) => [source, target])]);
 
+  const faded = points.length <= MOST_WITH_TITLES ? 0.6 : 0.3;
+
   /** @param {Link} link */
   function drawLink({ source, target, kind }) {
     const look = LOOKS[kind];
     const isOwn = source === chosen || target === chosen;
     const strength = source.group === target.group || look.isDirected ? 0.75 : 0.3;
-    pen.globalAlpha = isOwn ? 1 : chosen ? 0.12 : strength;
+    pen.globalAlpha = isOwn ? 1 : chosen ? strength * faded : strength;
     pen.strokeStyle = pen.fillStyle = colour(look.colour);
     pen.lineWidth = look.width + (isOwn ? 0.4 : 0);
     pen.setLineDash(look.dash);
@@ -80,7 +83,7 @@ export function paint(pen, { scene, transform, width, height, chosen, lit, colou
   /** An entry that is not current is hollow. @param {Point} point */
   function drawPoint(point) {
     const { id, kind, status } = point.entry;
-    const [r, opacity] = [radius(point), chosen && !near.has(point) ? 0.3 : 1];
+    const [r, opacity] = [radius(point), chosen && !near.has(point) ? faded : 1];
     if (lit.has(id)) {
       [pen.globalAlpha, pen.fillStyle] = [0.55 * opacity, colour("lit")];
       circle(point, r + 6);
@@ -144,16 +147,16 @@ export function paint(pen, { scene, transform, width, height, chosen, lit, colou
   pen.font = `600 12px ${FONT}`;
   if (chosen) title(chosen, 72);
   pen.font = `12px ${FONT}`;
-  for (const point of near) if (point !== chosen) title(point, 36);
+  for (const point of near) if (point !== chosen) title(point, 44);
   pen.font = `600 12.5px ${FONT}`;
-  for (const group of groups)
+  for (const group of groups.slice(0, MOST_GROUP_NAMES))
     label(group.name, x(group), y(group) - group.r * k - 17, chosen ? "muted" : "text");
   pen.font = `12px ${FONT}`;
   if (points.length <= MOST_WITH_TITLES || k > 2)
     for (const point of points)
       if (!near.has(point)) {
-        pen.globalAlpha = chosen ? 0.55 : 1;
-        title(point, 30);
+        pen.globalAlpha = chosen ? 0.7 : 1;
+        title(point, points.length <= 15 ? 44 : 30);
       }
   pen.globalAlpha = 1;
   pen.font = `italic 11px ${FONT}`;

@@ -31,7 +31,7 @@ const EDGES = [
   ["path", "Same path"],
   ["evidence", "Same evidence"],
   ["area", "Same area"],
-  ["terms", "Shared rare words (inferred)"],
+  ["terms", "Rare words (inferred)"],
 ];
 const HIDDEN_AT_FIRST = "area";
 const FOCUS_STEPS = 2;
@@ -64,8 +64,7 @@ function sceneOf({ nodes, edges, topics }, params) {
     const isFiltered =
       hidden.has(entry.kind) || (isPast && hidden.has("past")) || !entry.title.toLowerCase().includes(words);
     if (index !== centre && (isFiltered || (reached && !reached.has(index)))) return;
-    const group =
-      params.group === "file" ? shortName(entry.file) : (topics[entry.topic ?? -1] ?? "Unrelated");
+    const group = params.group === "file" ? shortName(entry.file) : (topics[entry.topic ?? -1] ?? "No topic");
     points.set(index, { entry, group, x: 0, y: 0, r: 5, links: [] });
   });
   /** @type {Link[]} */
@@ -171,7 +170,7 @@ export function graphView() {
       "summary",
       {},
       h("span", { class: "grow", dir: "auto" }, group.name || "Neighbourhood"),
-      h("small", {}, `${group.points.length}`),
+      h("small", {}, group.points.length.toLocaleString("en")),
     );
     const details = h("details", {}, summary);
     summary.addEventListener("click", () => {
