@@ -135,8 +135,12 @@ impl App {
         let plan_on = |snapshot: Snapshot| {
             require_open(&snapshot, gate)?;
             let mut draft = Draft::new(snapshot, today);
-            work(&mut draft).map_err(|error| {
-                if previewed.is_some() { Error { kind: stale().kind, ..error } } else { error }
+            work(&mut draft).map_err(|error| Error {
+                // What could be planned at the preview and now cannot is a stale plan.
+                kind: if previewed.is_some() { stale().kind } else { error.kind },
+                message: secrets::masked(&error.message),
+                hints: error.hints.iter().map(|hint| secrets::masked(hint)).collect(),
+                ..error
             })?;
             let plan = draft.finish();
             if previewed.is_some_and(|id| id != plan.id) { Err(stale()) } else { Ok(plan) }

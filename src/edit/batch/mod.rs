@@ -55,6 +55,9 @@ pub(crate) fn parse(file: &str, text: &str, given: &BTreeMap<String, String>) ->
             .hint("`custodian apply --help` shows the form")
     };
     let text = text.trim_start_matches('\u{feff}');
+    if text.trim_start().starts_with("```") {
+        return Err(invalid(1, "the list is wrapped in a code fence; remove that".to_owned()));
+    }
     let document = source::read(text).map_err(|error| invalid(error.line, error.message))?;
     let recipe = match document {
         Value::Null => Recipe { _description: None, parameters: Value::Null, operations: Vec::new() },
@@ -171,8 +174,14 @@ pub(crate) fn operation(value: Value, parameters: &BTreeMap<String, String>) -> 
         }
         let value = filled_in(value, parameters)
             .map_err(|error| Error { message: format!("`{key}` {}", error.message), ..error })?;
-        let as_switch = value.as_str().filter(|_| !flag.get_action().takes_values()).and_then(switch);
-        if checked.insert(key.clone(), as_switch.map_or(value, Value::Bool)).is_some() {
+        let value = match value.as_str() {
+            Some(word) if !flag.get_action().takes_values() => switch(word)
+                .map(Value::Bool)
+                .ok_or_else(|| Error::invalid(format!("`{key}` takes true or false")))?,
+            Some(word) if !flag.get_possible_values().is_empty() => word.trim().to_lowercase().into(),
+            _ => value,
+        };
+        if checked.insert(key.clone(), value).is_some() {
             return Err(Error::invalid(format!("`{key}` is given twice")));
         }
     }

@@ -1,11 +1,11 @@
-//! Mentions of a topic that forgetting cannot remove: in prose, in file names, outside the store.
+//! Where a topic is mentioned, above all where forgetting cannot remove it: in prose, in file names, outside the store.
 
 use std::collections::BTreeSet;
 
 use super::{MOST_LISTED, Mode};
 use crate::edit::Project;
 use crate::error::{Error, Result};
-use crate::model::{Document, FileRole, Kind, Snapshot, instructions};
+use crate::model::{Document, EntryRef, FileRole, Kind, Snapshot, fields::starts_part, instructions};
 use crate::plan::Draft;
 use crate::text::{decode::decode, lines, paths, slice, topic::Topic};
 
@@ -19,6 +19,20 @@ pub(super) fn is_active_file(document: &Document, mode: Mode) -> bool {
         Mode::Hard => document.role != FileRole::Archive,
         Mode::Purge => true,
     }
+}
+
+/// Whether the entry mentions the topic other than as a label or a field's name, such as `Reason:`.
+pub(super) fn is_said(topic: &Topic, entry: EntryRef<'_>) -> bool {
+    let said = |line| match str::split_once(line, ':') {
+        Some((label, rest))
+            if starts_part(line.trim_start_matches([' ', '\t', '-'])) && topic.is_in(label) =>
+        {
+            rest
+        }
+        _ => line,
+    };
+    topic.is_in(entry.source())
+        && topic.is_in(&entry.source().split_inclusive('\n').map(said).collect::<String>())
 }
 
 /// A path with each part that mentions the topic hidden.

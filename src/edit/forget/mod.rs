@@ -113,8 +113,10 @@ impl Forget {
             crate::text::secrets::masked(&normalize::one_line(self.topic.as_deref().unwrap_or_default()))
         };
         mentions::require_none_outside_entries(snapshot, topic, self.mode, &shown)?;
-        let entries: Vec<EntryRef<'a>> =
-            snapshot.entries().filter(|entry| self.reaches(*entry) && topic.is_in(entry.source())).collect();
+        let entries: Vec<EntryRef<'a>> = snapshot
+            .entries()
+            .filter(|entry| self.reaches(*entry) && mentions::is_said(topic, *entry))
+            .collect();
         if entries.is_empty() {
             return Err(Error::refused(format!("no entry mentions \"{shown}\"; nothing was written")).hint(
                 format!("to keep it from being used, run `custodian add \"{shown}\" --type tombstone`"),

@@ -40,6 +40,8 @@ fn one_bad_operation_stops_them_all() {
         ("description: x\noperations:\n  - compact\n  - ad", "batch.yaml:4: operation 2"),
         ("[\n\t{\"add\": \"a\"},\n\t{\"ad\": \"a\"}\n]", "batch.yaml:3: operation 2"),
         ("- add: {text: a}\n- add: {text: 'open}\n", "batch.yaml:"),
+        ("```yaml\n- compact\n```", "code fence"),
+        ("- migrate: {adopt: maybe}", "true or false"),
         ("", "no operation"),
         (&"[".repeat(5000), "128"),
     ] {
@@ -99,7 +101,7 @@ fn the_built_in_recipes_work() {
 fn scalars_are_taken_as_typed() {
     let project = Project::new();
     for typed in ["1.50", "0x1F", "True", "12e345", "+5", "1e3"] {
-        project.write("batch.yaml", format!("- add: {{text: {typed}, allow-long: Yes}}"));
+        project.write("batch.yaml", format!("- add: {{text: {typed}, type: Inbox, allow-long: Yes}}"));
         let applied = project.json(&["apply", "batch.yaml", "--apply"]);
         assert_eq!(project.shown(applied["id"].as_str().unwrap())["statement"], typed);
     }

@@ -146,3 +146,20 @@ fn w15_no_hunk_of_a_diff_shows_a_private_key() {
         project.refuses(0, &[&["edit", "sign", "--allow-long"], &change[..]].concat()).never_says("bWFkZXVw");
     }
 }
+
+#[test]
+fn a_label_is_no_mention() {
+    let project = Project::new();
+    project.add("Weigh flour.", &["--type", "decision", "--reason", "Cups differ.", "--owner", "Mill"]);
+    project.add("Weigh salt.", &["--type", "constraint", "--reason", "Spoons differ."]);
+    project.refuses(1, &["forget", "reason"]).says("no entry mentions");
+    project.refuses(0, &["forget", "Owner: Mill"]).says("Weigh flour");
+    project.add("Give a reason.", &["--type", "constraint"]);
+    project.refuses(0, &["forget", "reason"]).says("forgotten constraint");
+}
+
+#[test]
+fn w15_a_credential_given_as_an_id_is_not_echoed() {
+    let token = format!("ghp_{}", "a1B2".repeat(9));
+    Project::new().refuses(2, &["forget", "--id", &token]).never_says(&token);
+}

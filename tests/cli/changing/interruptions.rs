@@ -152,6 +152,22 @@ fn a_hand_edit_after_a_crash_blocks_writes_until_someone_chooses() {
 }
 
 #[test]
+fn recover_does_not_show_what_a_purge_erases() {
+    let killed_at = |step| {
+        let project = orchard();
+        with_fault(&project, "kill", step, &[&FORGET[..], &["--mode", "purge"]].concat()).exits(137);
+        project
+    };
+    let is_committed = |project: &Project| project.root.join("docs/memory/.custodian/journal.json").exists();
+    let project = (1..).map(killed_at).find(is_committed).unwrap();
+    project.memory("constraints.md", project.read_memory("constraints.md") + "- By hand.\n");
+    for format in ["text", "json"] {
+        project.refuses(1, &["recover", "--format", format]).says("constraints.md").never_says("quince");
+    }
+    project.run(&["recover", "--keep", "mine"]).exits(0).says("custodian forget");
+}
+
+#[test]
 fn a_journal_cannot_reach_beyond_memory() {
     for path in ["../outside.md", ".git/hooks/pre-commit", "src/main.rs", "docs/memory/../../x.md"] {
         let project = committed();
