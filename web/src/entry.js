@@ -33,7 +33,7 @@ function referenceRow({ relation, id, title, is_missing }) {
 /** @param {Entry} view */
 export function entryBody(view) {
   const { entry } = view;
-  const findings = state.findings.filter(({ file, line }) => file === entry.file && line === entry.line);
+  const findings = state.findings.filter(({ id }) => id === entry.id);
   return [
     h("div", { class: `entry ${entry.status}` }, prose(view)),
     ...findings.map(({ severity, message }) => notice(severity, withCode(message))),
@@ -48,14 +48,24 @@ export function entryBody(view) {
   ];
 }
 
+/** A list item's title is only the start of its text. @param {{title: string, excerpt: string}} entry */
+function isUntitled({ title, excerpt }) {
+  return title === excerpt || (title.endsWith("…") && excerpt.startsWith(title.slice(0, -1)));
+}
+
 /** @param {Entry} view */
 export function similarCards({ similar }) {
   return similar.map((other) =>
     h(
       "a",
       { class: "card", href: address("entry", other.id) },
-      h("strong", { dir: "auto" }, dot(other.kind), withCode(other.title)),
-      other.excerpt !== other.title && h("p", { dir: "auto" }, withCode(other.excerpt)),
+      h(
+        "strong",
+        { dir: "auto" },
+        dot(other.kind),
+        withCode(isUntitled(other) ? other.excerpt : other.title),
+      ),
+      !isUntitled(other) && h("p", { dir: "auto" }, withCode(other.excerpt)),
       h("small", {}, place(other), other.is_near && h("span", { class: "badge warning" }, "near duplicate")),
     ),
   );

@@ -36,6 +36,8 @@ export interface Store {
 }
 
 export interface Finding {
+  /** The entry that it is about. */
+  id?: string | null;
   rule: string;
   severity: string;
   file: string;

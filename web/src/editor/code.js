@@ -2,7 +2,20 @@
 
 import * as cm from "../../vendor/codemirror.js";
 
-const markdown = new cm.Language(cm.defineLanguageFacet(), cm.parser.configure(cm.GFM), [], "markdown");
+/** Without this, front matter would be coloured as a heading. @type {import("@lezer/markdown").BlockParser} */
+const frontMatter = {
+  name: "FrontMatter",
+  before: "HorizontalRule",
+  parse(context, line) {
+    if (context.lineStart > 0 || line.text !== "---" || !context.peekLine().includes(":")) return false;
+    while (context.nextLine() && line.text !== "---");
+    context.nextLine();
+    context.addElement(context.elt("CommentBlock", 0, context.prevLineEnd()));
+    return true;
+  },
+};
+const parser = cm.parser.configure([cm.GFM, { parseBlock: [frontMatter] }]);
+const markdown = new cm.Language(cm.defineLanguageFacet(), parser, [], "markdown");
 const nonce = document.querySelector("meta[name=style-nonce]")?.getAttribute("content") ?? "";
 
 /** Tab is left to move the focus. @param {string} label @param {boolean} [isMarkdown] */

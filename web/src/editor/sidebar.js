@@ -81,7 +81,7 @@ export function sidebar(current, backlinks) {
   );
   if (may("write")) fileSection.prepend(iconButton("plus", "New file", newFile));
   const skillRow = (/** @type {string} */ file) =>
-    fileRow({ file, name: file.replace("/skills/custodian/", "/…/") }, current);
+    fileRow({ file, name: file.replace(/\/.*\//, "/…/") }, current);
   return [
     fileSection,
     skill.length > 0 && section("Skill", skill.map(skillRow)),

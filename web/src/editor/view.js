@@ -245,6 +245,7 @@ async function show({ name, params }) {
   if (active !== previous) {
     rendering = undefined;
     fill(source, active?.editor.dom);
+    preview.element.classList.toggle("by-line", shortName(name) === "manifest.md");
     fill(preview.element);
   }
   fill(side, sidebar(name, active?.base.backlinks ?? []));

@@ -14,6 +14,8 @@ const MOST_SIMULATED = 1200;
 const MOST_SIMULATED_GROUPS = 60;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const GAP = 26;
+/** With more nodes in sight, titles would hide the picture. */
+export const MOST_WITH_TITLES = 45;
 
 /** @param {Point[]} points @param {number} spacing */
 function spiral(points, spacing) {
@@ -85,7 +87,8 @@ export function layOut(points, links, isGrouped) {
     const group = groups.get(point.group) ?? { name: point.group, points: [], x: 0, y: 0, r: 0 };
     groups.set(point.group, group).get(point.group)?.points.push(point);
   }
-  const spacing = isGrouped ? 19 : 52;
+  // A small graph shows every title, and needs room for them.
+  const spacing = !isGrouped ? 52 : points.length <= MOST_WITH_TITLES ? 40 : 19;
   for (const group of groups.values()) {
     spiral(group.points, spacing);
     const inside = group.points.flatMap((point) =>
@@ -94,7 +97,7 @@ export function layOut(points, links, isGrouped) {
     if (points.length <= MOST_SIMULATED && inside.length > 0) settle(group.points, inside, spacing);
     const { x, y, r } = d3.packEnclose(group.points);
     for (const point of group.points) [point.x, point.y] = [point.x - x, point.y - y];
-    group.r = r + 12;
+    group.r = r + spacing * 0.65;
   }
   arrange(groups, links);
   for (const { points: members, x, y } of groups.values()) {

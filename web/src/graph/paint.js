@@ -4,6 +4,7 @@
 /** @import { Link, Point, Scene } from "./layout.js" */
 
 import { KINDS } from "../parts.js";
+import { MOST_WITH_TITLES } from "./layout.js";
 
 /**
  * @typedef {object} Frame
@@ -30,9 +31,8 @@ const LOOKS = {
 };
 /** With more nodes in sight, only edges that somebody wrote are drawn. */
 const MOST_WITH_ALL_EDGES = 800;
-/** With more nodes in sight, titles would hide the picture. */
-const MOST_WITH_TITLES = 45;
-const MOST_LABELS = 120;
+
+const MOST_LABELS = 160;
 const MOST_GROUP_NAMES = 22;
 const FONT = "Inter, system-ui, sans-serif";
 
@@ -121,7 +121,7 @@ export function paint(pen, { scene, transform, width, height, chosen, lit, colou
     const characters = [...point.entry.title.replaceAll("`", "")];
     const text = characters.slice(0, length).join("") + (characters.length > length ? "…" : "");
     label(text, x(point), y(point) + radius(point) + 4, "text") ||
-      label(text, x(point), y(point) - radius(point) - 15, "text");
+      label(text, x(point), y(point) - radius(point) - 18, "text");
   }
 
   pen.clearRect(0, 0, width, height);
@@ -152,6 +152,10 @@ export function paint(pen, { scene, transform, width, height, chosen, lit, colou
   for (const group of groups.slice(0, MOST_GROUP_NAMES))
     label(group.name, x(group), y(group) - group.r * k - 17, chosen ? "muted" : "text");
   pen.font = `12px ${FONT}`;
+  if (points.length <= MOST_WITH_TITLES) {
+    // These titles cover no node either.
+    taken.push(...points.map((point) => ({ middle: x(point), top: y(point) - 7, half: radius(point) })));
+  }
   if (points.length <= MOST_WITH_TITLES || k > 2)
     for (const point of points)
       if (!near.has(point)) {
