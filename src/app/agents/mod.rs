@@ -17,11 +17,15 @@ pub(crate) use edits::{FileEdit, TextChange};
 #[allow(unused_imports)]
 pub(crate) use session::Delivery;
 
+use std::cell::OnceCell;
+
 use super::App;
 use super::init::Host;
 use crate::error::{Error, Result};
-use crate::model::{EntryRef, FileRole, Snapshot, Status, Supersessions, forgetting::only_guards};
+use crate::model::forgetting::only_guards;
+use crate::model::{Document, EntryRef, FileRole, ProblemKind, Snapshot, Status, Supersessions, names};
 use crate::store::Scope;
+use crate::text::{dates::Date, normalize};
 use message::Message;
 use session::Session;
 
@@ -96,9 +100,7 @@ impl App {
             Moment::Prompt(_) if session.record.lacks_pack => self.brief_agent(&snapshot, session, false),
             Moment::Prompt(prompt) => {
                 let mut message = Message::default();
-                if let Some(error) = snapshot.documents().find_map(|document| {
-                    document.role.holds_entries().then(|| document.require_sound().err())?
-                }) {
+                if let Some(error) = damage(&snapshot) {
                     tell_trouble(&error, event, session, &mut message);
                 }
                 let memory = Memory::of(&snapshot, self);
@@ -110,9 +112,21 @@ impl App {
             }
             Moment::BeforeEdit(edits) => Ok(self.before_edit(&Memory::of(&snapshot, self), edits, session)),
             Moment::AfterEdit(edits) => Ok(self.after_edit(&Memory::of(&snapshot, self), edits, session)),
+            // A damaged store refuses writes, so no debt could be paid.
+            Moment::Stop { .. } if damage(&snapshot).is_some() => Ok(Reply::Nothing),
             Moment::Stop { was_refused } => self.before_stop(&snapshot, session, *was_refused),
             Moment::Compaction => Ok(Reply::Nothing),
         }
+    }
+}
+
+/// The first fault that keeps entries, or the settings of hooks and contracts, from being read.
+fn damage(snapshot: &Snapshot) -> Option<Error> {
+    let mut settings = snapshot.manifest().problems.iter();
+    let mut files = snapshot.documents().filter(|document| document.role.holds_entries());
+    match settings.find(|problem| problem.kind == ProblemKind::BadSettings) {
+        Some(problem) => Some(problem.to_error(&snapshot.file(names::MANIFEST))),
+        None => files.find_map(|document| document.require_sound().err()),
     }
 }
 
@@ -124,7 +138,7 @@ fn tell_trouble(error: &Error, event: &Event, session: &mut Session, message: &m
         let hints: String = error.hints.iter().map(|hint| format!(" Hint: {hint}.")).collect();
         message.say(&format!(
             "Project memory cannot be read in full. Tell the user, and carry on; `custodian check` says more.\n{}",
-            crate::text::normalize::shortened(&format!("{error}.{hints}"), 500)
+            normalize::shortened(&format!("{error}.{hints}"), 500)
         ));
     }
 }
@@ -132,13 +146,13 @@ fn tell_trouble(error: &Error, event: &Event, session: &mut Session, message: &m
 /// A snapshot, with what it takes to tell which entries hold today.
 struct Memory<'a> {
     snapshot: &'a Snapshot,
-    supersessions: std::cell::OnceCell<Supersessions<'a>>,
-    today: crate::text::dates::Date,
+    supersessions: OnceCell<Supersessions<'a>>,
+    today: Date,
 }
 
 impl<'a> Memory<'a> {
     fn of(snapshot: &'a Snapshot, app: &App) -> Self {
-        Self { snapshot, supersessions: std::cell::OnceCell::new(), today: app.clock.today_in_utc() }
+        Self { snapshot, supersessions: OnceCell::new(), today: app.clock.today_in_utc() }
     }
 
     fn supersessions(&self) -> &Supersessions<'a> {
@@ -160,6 +174,6 @@ impl<'a> Memory<'a> {
                     || manifest.routed_files().any(|file| file.name == document.name))
                 && document.require_sound().is_ok()
         });
-        documents.flat_map(crate::model::Document::entries)
+        documents.flat_map(Document::entries)
     }
 }

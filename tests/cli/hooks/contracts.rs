@@ -1,0 +1,107 @@
+//! Write contracts, at the stop and in `done`.
+
+use serde_json::json;
+
+use super::{Agent, HOSTS, add, assert_says, with_settings};
+use crate::harness::Project;
+
+const CONTRACT: &str = "contracts:\n  - when: src/**\n    write: decisions.md";
+
+fn contracted() -> Project {
+    let project = with_settings(CONTRACT);
+    project.write("src/a.py", "one\n").commit("Start");
+    project
+}
+
+#[test]
+fn h8_an_unmet_contract_blocks_the_stop_once() {
+    for host in HOSTS {
+        let project = contracted();
+        let agent = Agent::new(&project, host);
+        agent.start("startup");
+        project.write("README.md", "Not watched.\n");
+        assert_eq!(agent.stop(), "");
+        project.write("src/new.py", "two\n");
+        let reason = agent.stop();
+        assert_says(&reason, &["decisions.md", "src/new.py", "--nothing-durable"]);
+        assert!(!reason.contains("README") && !reason.contains("a.py"), "{reason}");
+        assert_eq!(agent.stop(), "");
+        project.write("src/third.py", "three\n");
+        assert_eq!(agent.send(["Stop", "AfterAgent"], json!({"stop_hook_active": true})), json!({}));
+    }
+}
+
+#[test]
+fn only_what_changed_during_the_session_arms_or_meets_a_contract() {
+    let project = contracted();
+    project.write("src/a.py", "dirty before\n");
+    add(&project, &["Written before.", "--type", "decision"]);
+    let agent = Agent::new(&project, "claude");
+    agent.start("startup");
+    project.write("src/a.py", "dirty before\n").commit("The same bytes");
+    assert_eq!(agent.stop(), "");
+    project.write("src/a.py", "one\n").commit("Back as it was");
+    agent.start("compact");
+    assert_says(&agent.stop(), &["src/a.py"]);
+    project.run(&["done"]).exits(1).says("src/a.py");
+}
+
+#[test]
+fn a_new_entry_in_the_named_file_meets_it_and_nothing_else_does() {
+    let project = contracted();
+    let [first, second] =
+        ["first", "second"].map(|session| Agent { session, ..Agent::new(&project, "codex") });
+    first.start("startup");
+    second.start("startup");
+    project.write("src/a.py", "two\n").memory("decisions.md", "# Decisions\n\n\n");
+    add(&project, &["Only a guess."]);
+    assert_says(&first.stop(), &["decisions.md"]);
+    assert_eq!(
+        project.run(&["done", "--format=json"]).exits(1).json()["owed"][0]["paths"],
+        json!(["src/a.py"])
+    );
+    add(&project, &["Count from two.", "--type", "decision"]);
+    assert_eq!(second.stop(), "");
+    project.run(&["done"]).exits(0).says("Nothing is owed");
+}
+
+#[test]
+fn a_waiver_covers_the_files_as_they_are_even_once_committed() {
+    let project = contracted();
+    let agent = Agent::new(&project, "gemini");
+    agent.start("startup");
+    project.write("src/a.py", "two\n").commit("Rename");
+    project.run(&["done", "--nothing-durable", " "]).exits(2);
+    project
+        .run(&["done", "--nothing-durable", "A rename.", "--as", "reader"])
+        .exits(1)
+        .says("lacks the right");
+    project.run(&["done", "--nothing-durable", "A rename."]).exits(0).says("Memory: none - A rename.");
+    assert_eq!(agent.stop(), "");
+    project.write("src/a.py", "three\n");
+    assert_says(&agent.stop(), &["src/a.py"]);
+}
+
+#[test]
+fn a_proposer_meets_a_contract_through_the_inbox() {
+    let project = contracted();
+    project.write("src/a.py", "two\n");
+    add(&project, &["Count from two.", "--type", "decision", "--as", "proposer"]);
+    project.run(&["done", "--as", "proposer"]).exits(0);
+    project.run(&["done"]).exits(1);
+}
+
+#[test]
+fn without_git_no_stop_is_blocked_and_before_the_first_commit_one_is() {
+    let project = with_settings(CONTRACT);
+    let agent = Agent::new(&project, "claude");
+    agent.start("startup");
+    project.write("src/a.py", "one\n");
+    assert_eq!(agent.stop(), "");
+    project.run(&["done"]).exits(1).says("needs git");
+    project.git(&["init", "--quiet"]);
+    agent.prompt("go on");
+    project.write("src/b.py", "two\n");
+    let reason = agent.stop();
+    assert!(reason.contains("src/b.py") && !reason.contains("src/a.py"), "{reason}");
+}
