@@ -9,8 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from launch import Claude, Codex, Gemini, Host, Machine, write
-
-from model import Write, serving
+from mock_model import Write, serving
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PACKED = "Times always carry a zone."
