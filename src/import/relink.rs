@@ -181,8 +181,14 @@ impl<'a> Relinked<'a> {
 
     pub(super) fn warning(&self) -> Option<String> {
         let line = lines::number_at(&self.source.text, *self.dead.first()?);
-        let links = counted(self.dead.len(), "link");
-        Some(format!("{}:{line}: {links} to no file, from here on, will be plain text", self.source.path))
+        let others = Some(self.dead.len() - 1).filter(|count| *count > 0);
+        let others = others
+            .map(|count| format!(", as is the case for {}", counted(count, "other")))
+            .unwrap_or_default();
+        Some(format!(
+            "{}:{line}: this link leads to no file, and is stored as plain text{others}",
+            self.source.path
+        ))
     }
 }
 

@@ -6,6 +6,7 @@ use crate::edit::layout::{derived_title, is_date_group};
 use crate::import::Source;
 use crate::import::format::plain;
 use crate::import::relink::Relinked;
+use crate::markdown::splice::{self, Splice};
 use crate::markdown::{Block, BlockKind, inline, prose_lines};
 use crate::model::body::Body;
 use crate::model::{Document, EntryRef, FieldName, Kind, Shape, Status};
@@ -104,7 +105,25 @@ fn of_entry(entry: EntryRef<'_>) -> Option<Decision> {
             .filter(|(name, _)| name.eq_ignore_ascii_case("date"))
             .find_map(|(_, value)| dates::find(value)?.0.date())
     });
-    Some(Decision { date, ..decision(entry.line, title, body.statement, body.reason, &status) })
+    let statement = around_fields(entry, &body).unwrap_or(body.statement);
+    Some(Decision { date, ..decision(entry.line, title, statement, body.reason, &status) })
+}
+
+/// A field such as `Status` ends a statement. Where no label says which stretch is the decision, all are.
+fn around_fields(entry: EntryRef<'_>, body: &Body) -> Option<String> {
+    let part = body.statement_part.as_ref()?;
+    let text = entry.document.text.as_str();
+    let is_unlabelled = slice(text, &(part.span.start..part.text.start)).trim().is_empty();
+    let reason = body.reason_part.as_ref().map(|reason| reason.span.clone());
+    let cuts = entry
+        .fields
+        .iter()
+        .map(|field| field.span.clone())
+        .chain(reason)
+        .filter(|cut| cut.start >= part.text.start);
+    let cuts = cuts.map(|cut| Splice::remove(cut.start - part.text.start..cut.end - part.text.start));
+    (is_unlabelled && entry.shape != Shape::Item && !entry.fields.is_empty())
+        .then(|| splice::apply(slice(text, &(part.text.start..entry.span.end)), cuts.collect()).text)
 }
 
 fn successor_in(text: &str) -> &str {

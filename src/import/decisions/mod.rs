@@ -2,6 +2,7 @@
 
 mod log;
 mod opening;
+mod pairing;
 mod record;
 mod standing;
 mod succession;

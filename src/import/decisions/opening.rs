@@ -57,6 +57,21 @@ pub(super) fn opening(source: &Source, relinked: &Relinked<'_>, blocks: &[Block]
     finished(source, relinked, start..end, is_cut || is_announced)
 }
 
+/// The same of the first paragraphs alone, and nothing if they only lead up to a list or a figure.
+pub(super) fn prose_opening(
+    source: &Source,
+    relinked: &Relinked<'_>,
+    blocks: &[Block],
+    room: usize,
+) -> String {
+    let mut prose = blocks.split(|block| !matches!(block.kind, BlockKind::Paragraph | BlockKind::Comment));
+    let words = opening(source, relinked, prose.next().unwrap_or_default(), room);
+    let sound = words.strip_suffix(MORE).filter(|words| announces(words, true)).map(|words| {
+        sentence_ends(words).last().map_or(String::new(), |end| format!("{} {MORE}", slice(words, &(0..end))))
+    });
+    sound.unwrap_or(words)
+}
+
 /// Whether these words only lead up to what follows them.
 fn announces(words: &str, ends_paragraph: bool) -> bool {
     let words = words.trim_end().trim_end_matches(['*', '_']);

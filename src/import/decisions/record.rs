@@ -1,8 +1,8 @@
 //! Reads one decision record, in Nygard's layout or in MADR's.
 
-use super::opening::opening;
+use super::opening::{opening, prose_opening};
 use super::standing::Standing;
-use super::{Decision, leading_number};
+use super::{Decision, leading_number, succession};
 use crate::import::format::{self, plain};
 use crate::import::relink::Relinked;
 use crate::import::{Source, heading_words};
@@ -140,7 +140,10 @@ pub(super) fn read(source: &Source, relinked: &Relinked<'_>, limit: usize) -> Op
     };
     let is_template = name_words.contains(&"template")
         && (number.is_none_or(|number| number == 0) || name_words.iter().all(is_filler));
-    let status = record.value("status").unwrap_or_default();
+    let title = record.title().map(|title| normalize::one_line(&relinked.text(&title.content)));
+    let title = title.or_else(|| record.setting("title")).unwrap_or_else(|| stem.replace(['-', '_'], " "));
+    let (title, tag) = without_status_tag(without_number(&title));
+    let status = record.value("status").or(tag).unwrap_or_default();
     let section = record.section(&DECISION_HEADINGS);
     let is_index = ["readme", "index"].contains(&name.as_str())
         && section.is_none_or(|_| !is_laid_out_as_record(source));
@@ -148,9 +151,6 @@ pub(super) fn read(source: &Source, relinked: &Relinked<'_>, limit: usize) -> Op
         return None;
     }
 
-    let title = record.title().map(|title| normalize::one_line(&relinked.text(&title.content)));
-    let title = title.or_else(|| record.setting("title")).unwrap_or_else(|| stem.replace(['-', '_'], " "));
-    let title = without_number(&title).to_owned();
     let room = limit.saturating_sub(tokens::count(&title) + FRAME_TOKENS);
     let context = record.section(&CONTEXT_HEADINGS);
     let mut statement = section.map(|blocks| opening(source, relinked, blocks, room)).unwrap_or_default();
@@ -174,7 +174,17 @@ pub(super) fn read(source: &Source, relinked: &Relinked<'_>, limit: usize) -> Op
     let used = tokens::count(&statement);
     let question = context.filter(|_| used < TERSE_TOKENS);
     let question =
-        question.map(|blocks| opening(source, relinked, blocks, room.saturating_sub(used) * 2 / 3));
+        question.map(|blocks| prose_opening(source, relinked, blocks, room.saturating_sub(used) * 2 / 3));
+    let notice =
+        || record.head().iter().map(|block| record.words(block)).filter(|_| standing == Standing::Superseded);
+    let named = record.value("superseded by").or_else(|| record.setting("superseded-by"));
+    let successor = named.map(|name| format!("superseded by {name}")).or_else(|| {
+        [status.as_str()]
+            .into_iter()
+            .chain(notice())
+            .find(|text| succession::named_in(text).is_some())
+            .map(str::to_owned)
+    });
     let date = record.value("date").and_then(|date| dates::find(&date)).or_else(|| dates::find(stem));
     Some(Decision {
         job: 0,
@@ -186,10 +196,7 @@ pub(super) fn read(source: &Source, relinked: &Relinked<'_>, limit: usize) -> Op
         statement,
         reason: standing.reason(&status, question),
         standing,
-        successor: record
-            .value("superseded by")
-            .or_else(|| record.setting("superseded-by"))
-            .map_or(status, |name| format!("superseded by {name}")),
+        successor: successor.unwrap_or_default(),
     })
 }
 
@@ -206,5 +213,18 @@ fn without_number(title: &str) -> &str {
         words
     } else {
         title
+    }
+}
+
+/// `[Superseded] Use cups` and `Use cups (rejected)` as `Use cups`, and the status.
+fn without_status_tag(title: &str) -> (String, Option<String>) {
+    let leading =
+        title.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map(|(tag, rest)| (rest, tag));
+    let trailing = || title.strip_suffix([')', ']'])?.rsplit_once(['(', '[']);
+    let is_status =
+        |(_, tag): &(&str, &str)| matches!(Standing::of(tag), Standing::Superseded | Standing::Rejected);
+    match leading.or_else(trailing).filter(is_status) {
+        Some((rest, tag)) => (rest.trim().to_owned(), Some(tag.to_owned())),
+        None => (title.to_owned(), None),
     }
 }

@@ -1,13 +1,26 @@
-//! Finds the decision that a superseded one names as its successor.
+//! Finds the decision that a superseded one names as its successor, and links the two.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::standing::Standing;
 use super::{Decision, leading_number};
+use crate::edit::layout::{self, Rewrite};
+use crate::error::Result;
 use crate::import::Job;
 use crate::import::format::Format;
 use crate::markdown::inline;
+use crate::model::{EntryRef, FieldName, Status};
+use crate::plan::Draft;
 use crate::text::{paths, slice};
+
+/// What follows "superseded by" in `text`.
+pub(super) fn named_in(text: &str) -> Option<&str> {
+    let lower = text.to_ascii_lowercase();
+    let retired =
+        ["superseded", "superceded", "replaced", "deprecated"].iter().find_map(|word| lower.find(word))?;
+    let by = retired + slice(&lower, &(retired..lower.len())).find("by")? + 2;
+    Some(slice(text, &(by..text.len())).trim_start_matches([' ', ':', '*', '\n', '\r']))
+}
 
 /// For each decision, the index of its successor. A name that fits two, or closes a circle, is no link.
 pub(super) fn successors(jobs: &[&mut Job<'_>], decisions: &[Decision]) -> Vec<Option<usize>> {
@@ -30,13 +43,7 @@ pub(super) fn successors(jobs: &[&mut Job<'_>], decisions: &[Decision]) -> Vec<O
         }
     }
     let named = |decision: &Decision| {
-        let status = decision.successor.as_str();
-        let lower = status.to_ascii_lowercase();
-        let retired = ["superseded", "superceded", "replaced", "deprecated"]
-            .iter()
-            .find_map(|word| lower.find(word))?;
-        let by = retired + slice(&lower, &(retired..lower.len())).find("by")? + 2;
-        let name = slice(status, &(by..status.len())).trim_start_matches([' ', ':', '*', '\n', '\r']);
+        let name = named_in(&decision.successor)?;
         let linked = inline::links(name).into_iter().next().and_then(|link| {
             let file =
                 percent_encoding::percent_decode_str(link.target.split('#').next()?).decode_utf8_lossy();
@@ -63,4 +70,36 @@ pub(super) fn successors(jobs: &[&mut Job<'_>], decisions: &[Decision]) -> Vec<O
         }
     }
     successors
+}
+
+/// Makes each retired entry and its successor name each other, where both are in the store.
+pub(super) fn link(draft: &mut Draft, pairs: &[(&str, &str)]) -> Result<()> {
+    let snapshot = draft.snapshot();
+    let by_id: HashMap<&str, EntryRef<'_>> = snapshot
+        .unarchived_entries()
+        .filter_map(|entry| Some((entry.entry.pinned.as_deref()?, entry)))
+        .collect();
+    let mut named: HashMap<EntryRef<'_>, BTreeMap<FieldName, Vec<&str>>> = HashMap::new();
+    for (old, new) in pairs.iter().filter_map(|(old, new)| Some((*by_id.get(old)?, *by_id.get(new)?))) {
+        if Status::declared(old) != Status::Superseded || old.field(FieldName::SupersededBy).is_some() {
+            continue;
+        }
+        for (entry, name, other) in [(old, FieldName::SupersededBy, new), (new, FieldName::Supersedes, old)] {
+            let present = || entry.entry.values(name).filter(|id| *id != other.id()).collect();
+            named.entry(entry).or_default().entry(name).or_insert_with(present).push(other.id());
+        }
+    }
+    for document in snapshot.documents().filter(|_| !named.is_empty()) {
+        let rewrite = |entry| {
+            let fields = named.get(&entry)?.iter();
+            Some((
+                entry,
+                fields.fold(Rewrite::default(), |rewrite, (name, ids)| {
+                    rewrite.with(*name, ids.iter().copied())
+                }),
+            ))
+        };
+        layout::amend_all(draft, &document.entries().filter_map(rewrite).collect::<Vec<_>>(), None)?;
+    }
+    Ok(())
 }

@@ -2,87 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::pairing::{Match, Stamp, matches, stored_hash};
 use super::standing::Standing;
-use super::{Decision, succession, text_hash};
+use super::{Decision, succession};
 use crate::edit::layout::{self, Arrival, NewEntry, Rewrite};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::import::{Context, Job};
-use crate::model::body::Body;
-use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status};
+use crate::model::{EntryRef, FieldName, FileRole, Kind, Status};
 use crate::plan::Draft;
-use crate::text::hash;
 
 type Fields = Vec<(FieldName, Vec<String>)>;
-
-/// The value of `Imported-From`: `path@hash:standing`.
-struct Stamp<'a> {
-    path: &'a str,
-    hash: &'a str,
-    standing: Standing,
-}
-
-impl<'a> Stamp<'a> {
-    fn of(entry: EntryRef<'a>) -> Option<Self> {
-        let (path, rest) = entry.entry.value(FieldName::ImportedFrom)?.rsplit_once('@')?;
-        let (hash, standing) = rest.split_once(':')?;
-        Some(Self { path, hash, standing: Standing::parse(standing)? })
-    }
-
-    fn written(&self) -> String {
-        format!("{}@{}:{}", self.path, self.hash, self.standing.as_str())
-    }
-}
-
-fn stored_hash(entry: EntryRef<'_>) -> String {
-    let body = Body::of(entry);
-    text_hash(&entry.title(), &body.statement, body.reason.as_deref())
-}
-
-/// A decision's entry, or the id for a new one.
-struct Match<'a> {
-    id: String,
-    hash: String,
-    entry: Option<EntryRef<'a>>,
-    /// Another decision or a hand-written entry says the same.
-    is_copy: bool,
-}
-
-/// Text pairs first, since it survives a renamed file or a shifted title; then the id.
-fn matches<'a>(snapshot: &'a Snapshot, jobs: &[&mut Job<'_>], decisions: &[Decision]) -> Vec<Match<'a>> {
-    let (mut by_id, mut by_hash) = (HashMap::new(), HashMap::new());
-    for entry in snapshot.entries() {
-        by_id.extend(entry.entry.pinned.as_deref().map(|id| (id, entry)));
-        let hash = match Stamp::of(entry) {
-            Some(stamp) => Some(stamp.hash.to_owned()),
-            None => (entry.kind == Kind::Decision).then(|| stored_hash(entry)),
-        };
-        hash.into_iter().for_each(|hash| drop(by_hash.entry(hash).or_insert(entry)));
-    }
-    let hashes: Vec<String> = decisions.iter().map(Decision::hash).collect();
-    let mut taken: HashSet<String> =
-        hashes.iter().filter_map(|hash| by_hash.get(hash)).map(|entry| entry.id().to_owned()).collect();
-    let mut firsts: HashMap<&str, String> = HashMap::new();
-    let mut uses: HashMap<(usize, &str), usize> = HashMap::new();
-    let mut matches = Vec::with_capacity(decisions.len());
-    for (decision, hash) in decisions.iter().zip(&hashes) {
-        let path = jobs.get(decision.job).map_or("", |job| &job.source.path);
-        let (id, entry, is_copy) = match (firsts.get(hash.as_str()), by_hash.get(hash)) {
-            (Some(id), _) => (id.clone(), None, true),
-            (None, Some(entry)) => (entry.id().to_owned(), Some(*entry), Stamp::of(*entry).is_none()),
-            (None, None) => loop {
-                let count =
-                    uses.entry((decision.job, &decision.key)).and_modify(|count| *count += 1).or_default();
-                let id = hash::of_parts([path, &decision.key, &count.to_string()], 12);
-                if taken.insert(id.clone()) {
-                    break (id.clone(), by_id.get(id.as_str()).copied(), false);
-                }
-            },
-        };
-        firsts.entry(hash).or_insert_with(|| id.clone());
-        matches.push(Match { id, hash: hash.clone(), entry, is_copy });
-    }
-    matches
-}
 
 #[derive(Default)]
 struct Changes<'a> {
@@ -130,7 +59,7 @@ pub(super) fn write(
         for failed in insert(draft, file, &arrivals, &indexes)? {
             let Some((decision, found)) = decisions.get(failed).zip(matches.get(failed)) else { continue };
             let Some(job) = jobs.get_mut(decision.job) else { continue };
-            let error = crate::error::Error::refused("this title cannot be an entry's heading; reword it")
+            let error = Error::refused("this title cannot be an entry's heading; reword it")
                 .at(&job.source.path, decision.line);
             if found.entry.is_some() {
                 return Err(error);
@@ -144,7 +73,7 @@ pub(super) fn write(
         let is_news = changes.written.contains_key(&old.id) || changes.written.get(&new.id) == Some(&"added");
         is_news.then_some((old.id.as_str(), new.id.as_str()))
     });
-    link(draft, &links.collect::<Vec<_>>())?;
+    succession::link(draft, &links.collect::<Vec<_>>())?;
     for entry in draft.snapshot().unarchived_entries() {
         let change = entry.pinned.as_ref().and_then(|id| changes.written.get(id));
         change.into_iter().for_each(|change| draft.record(change, entry));
@@ -212,7 +141,8 @@ impl<'a> Changes<'a> {
             rewrite = rewrite.with(FieldName::Status, [Status::Superseded.as_str()]);
         }
         let moves = is_restated && entry.kind != standing.place().0;
-        let is_overwritten = (is_reworded || moves) && stored_hash(entry) != stamp.hash;
+        let is_overwritten = ((is_reworded || moves) && stored_hash(entry) != stamp.hash)
+            || (moves && entry.kind != stamp.standing.place().0);
         // Only a person can tell whether a retired entry is to come back.
         let is_revived =
             is_restated && standing != Standing::Superseded && Status::declared(entry) == Status::Superseded;
@@ -297,36 +227,4 @@ fn insert(draft: &mut Draft, file: &str, arrivals: &[Arrival], indexes: &[usize]
         Err(error) if error.kind == ErrorKind::Invalid => Ok(indexes.to_vec()),
         outcome => outcome.map(|_| Vec::new()),
     }
-}
-
-/// Makes each retired entry and its successor name each other, where both are in the store.
-fn link(draft: &mut Draft, pairs: &[(&str, &str)]) -> Result<()> {
-    let snapshot = draft.snapshot();
-    let by_id: HashMap<&str, EntryRef<'_>> = snapshot
-        .unarchived_entries()
-        .filter_map(|entry| Some((entry.entry.pinned.as_deref()?, entry)))
-        .collect();
-    let mut named: HashMap<EntryRef<'_>, BTreeMap<FieldName, Vec<&str>>> = HashMap::new();
-    for (old, new) in pairs.iter().filter_map(|(old, new)| Some((*by_id.get(old)?, *by_id.get(new)?))) {
-        if Status::declared(old) != Status::Superseded || old.field(FieldName::SupersededBy).is_some() {
-            continue;
-        }
-        for (entry, name, other) in [(old, FieldName::SupersededBy, new), (new, FieldName::Supersedes, old)] {
-            let present = || entry.entry.values(name).filter(|id| *id != other.id()).collect();
-            named.entry(entry).or_default().entry(name).or_insert_with(present).push(other.id());
-        }
-    }
-    for document in snapshot.documents().filter(|_| !named.is_empty()) {
-        let rewrite = |entry| {
-            let fields = named.get(&entry)?.iter();
-            Some((
-                entry,
-                fields.fold(Rewrite::default(), |rewrite, (name, ids)| {
-                    rewrite.with(*name, ids.iter().copied())
-                }),
-            ))
-        };
-        layout::amend_all(draft, &document.entries().filter_map(rewrite).collect::<Vec<_>>(), None)?;
-    }
-    Ok(())
 }

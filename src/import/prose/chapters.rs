@@ -1,16 +1,13 @@
 //! Binds sections into chapters: as small as a short table of contents allows.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-
 use super::NewFile;
 use super::sections::Section;
 use super::shelf::{Shelf, stem_of};
 use crate::import::Source;
-use crate::import::format::{self, plain};
-use crate::markdown::inline;
-use crate::markdown::splice::{self, Splice};
+use crate::import::format;
+use crate::markdown::BlockKind;
 use crate::model::Snapshot;
-use crate::text::{normalize, paths, slice, tokens};
+use crate::text::{lines, normalize, paths, tokens};
 
 /// What the handbook's lines may take of every pack: the frame that a default budget allows, less
 /// the header and the rule above them.
@@ -21,6 +18,22 @@ const FEWEST_TOKENS: usize = 40;
 const LONGEST_TITLE: usize = 100;
 /// A chapter over such a size is cut again at its subheadings. The first that fits is taken.
 const LARGE_BYTES: [usize; 3] = [6_000, 12_000, usize::MAX];
+const UNTITLED: &str = "Introduction";
+
+/// A fence that was meant to close sooner hides headings, and so makes one huge chapter.
+pub(super) fn long_fences(source: &Source) -> impl Iterator<Item = String> {
+    let long = source
+        .blocks
+        .iter()
+        .filter(|block| block.kind == BlockKind::Fence && block.span.len() > LARGE_BYTES[1]);
+    long.map(|fence| {
+        let [first, last] = [fence.span.start, fence.span.end - 1].map(|at| lines::number_at(&source.text, at));
+        format!(
+            "{}:{first}: this code fence runs to line {last}, and no heading within it starts a chapter; if it should end sooner, close it before you import",
+            source.path
+        )
+    })
+}
 
 /// The tokens that are left for new chapters' lines.
 pub(super) fn room(snapshot: &Snapshot) -> usize {
@@ -64,17 +77,15 @@ pub(super) fn bind<'a>(
     });
     let bound = chapters.into_iter().map(|chapter| {
         let first = chapter.sections.first().map_or("", |first| &first.title);
-        let title = match chapter.titles.as_slice() {
-            [] => format!("Introduction to {}", paths::file_name(&source.path)),
-            titles => normalize::shortened(&titles.join("; "), LONGEST_TITLE),
-        };
-        let is_titled = chapter.titles == [first];
-        let words = chapter.titles.first().copied().unwrap_or("introduction");
         // `# CLAUDE.md` says nothing of what follows it.
-        let is_file_name = [paths::file_name(&source.path), format::stem(&source.path)].contains(&words);
+        let is_telling =
+            |title: &&str| *title != paths::file_name(&source.path) && *title != format::stem(&source.path);
+        let titles: Vec<&str> = chapter.titles.into_iter().filter(is_telling).collect();
+        let titles = if titles.is_empty() { vec![UNTITLED] } else { titles };
+        let title = normalize::shortened(&titles.join("; "), LONGEST_TITLE);
         NewFile {
-            name: shelf.free_name("handbook/", if is_file_name { "introduction" } else { words }),
-            opening: if is_titled { String::new() } else { format!("# {title}\n\n") },
+            name: shelf.free_name("handbook/", titles.first().unwrap_or(&UNTITLED)),
+            opening: if titles == [first] { String::new() } else { format!("# {title}\n\n") },
             sections: chapter.sections,
         }
     });
@@ -127,39 +138,4 @@ fn merged<'a>(topics: &[Chapter<'a>], size: usize) -> Vec<Chapter<'a>> {
         }
     }
     chapters
-}
-
-/// Each file's text by name. A link to a heading that went to another chapter follows it there.
-pub(super) fn texts<'a>(files: &'a [NewFile<'_>]) -> BTreeMap<&'a str, String> {
-    let mut homes: HashMap<String, &str> = HashMap::new();
-    for file in files {
-        for anchor in file.sections.iter().flat_map(|section| anchors(section)) {
-            homes.entry(anchor).or_insert(paths::file_name(&file.name));
-        }
-    }
-    let text_of = |file: &NewFile<'_>| {
-        let sections: Vec<&str> = file.sections.iter().map(|section| section.text.as_str()).collect();
-        let text = format!("{}{}\n", file.opening, sections.join("\n\n"));
-        let own: HashSet<String> = file.sections.iter().flat_map(|section| anchors(section)).collect();
-        let pointed = inline::links(&text).into_iter().filter_map(|link| {
-            let anchor =
-                percent_encoding::percent_decode_str(link.target.strip_prefix('#')?).decode_utf8_lossy();
-            let anchor = Some(bare_anchor(&anchor)).filter(|anchor| !own.contains(anchor))?;
-            let at = link.span.start + slice(&text, &link.span).rfind("](#")? + 2;
-            Some(Splice::insert(at, *homes.get(&anchor)?))
-        });
-        splice::apply(&text, pointed.collect()).text
-    };
-    files.iter().map(|file| (file.name.as_str(), text_of(file))).collect()
-}
-
-/// The anchor that its title gives a section, and one that it spells out as `{#anchor}`.
-fn anchors(section: &Section) -> impl Iterator<Item = String> {
-    let spelled = section.text.lines().next().and_then(|heading| Some(heading.rsplit_once(" {#")?.1));
-    [section.title.as_str()].into_iter().chain(spelled).map(bare_anchor)
-}
-
-/// Renderers differ in which marks become hyphens.
-fn bare_anchor(words: &str) -> String {
-    plain(words).replace('-', "")
 }

@@ -1,5 +1,6 @@
 //! Sources that stay prose: rules become areas, and the rest the handbook or the brief.
 
+mod anchors;
 mod chapters;
 #[cfg(test)]
 mod properties;
@@ -64,6 +65,10 @@ pub(super) fn import(draft: &mut Draft, jobs: &mut [&mut Job<'_>], context: Cont
         };
         let relinked = Relinked::new(source, paths::parent(&snapshot.file(target.folder())), context.project);
         draft.summary.warnings.extend(relinked.warning().filter(|_| !job.is_settled));
+        draft
+            .summary
+            .warnings
+            .extend(chapters::long_fences(source).filter(|_| target == Target::Chapters && !job.is_settled));
         pending.push((job, target, sections::cut(source, &relinked, target, context.forgotten)));
     }
     // Whole files cost the table of contents a line each; what they leave is shared among the rest.
@@ -114,6 +119,13 @@ struct NewFile<'a> {
     sections: Vec<&'a Section>,
 }
 
+impl NewFile<'_> {
+    fn text(&self) -> String {
+        let sections: Vec<&str> = self.sections.iter().map(|section| section.text.as_str()).collect();
+        format!("{}{}\n", self.opening, sections.join("\n\n"))
+    }
+}
+
 fn whole_file<'a>(
     job: &Job<'_>,
     target: Target,
@@ -127,7 +139,9 @@ fn whole_file<'a>(
         _ => shelf.free_name(target.folder(), &with_spaces(stem)),
     };
     let opening = match FileRole::of(&name) {
-        _ if sections.first().is_some_and(|first| first.level == 1) => String::new(),
+        _ if sections.iter().find(|section| section.level > 0).is_some_and(|first| first.level == 1) => {
+            String::new()
+        }
         FileRole::Handbook => format!("# {}\n\n", with_spaces(stem)),
         _ => layout::empty_file(&name) + "\n",
     };

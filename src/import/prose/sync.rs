@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
+use super::anchors::Anchors;
 use super::revision::revised;
 use super::sections::{Section, hash_of};
 use super::shelf::{Shelf, spots};
 use super::stamps::{self, Stamp};
-use super::{NewFile, Target, chapters};
+use super::{NewFile, Target};
 use crate::error::Result;
 use crate::import::Job;
 use crate::markdown::splice::{self, Splice};
@@ -148,6 +149,9 @@ impl Outcome {
         let mut stamps: Vec<Option<(String, Stamp)>> = self.old.iter().cloned().map(Some).collect();
         let mut splices: BTreeMap<&str, Vec<Splice>> = BTreeMap::new();
         let mut counter = lines::Counter::new(&job.source.text);
+        let placed = sections.iter().zip(&self.placings);
+        let anchors =
+            Anchors::of(placed.filter_map(|(section, placing)| Some((section, placing.file.as_deref()?))));
         for ((section, placing), is_leaving) in sections.iter().zip(&self.placings).zip(leaving) {
             let line = counter.line_at(section.pieces.first().map_or(0, |piece| piece.start));
             self.count(draft, job, section, placing, line);
@@ -157,7 +161,7 @@ impl Outcome {
             match (placing.fate, &placing.spot) {
                 (Fate::Updated, Some(spot)) => {
                     let old = slice(text, spot).replace("\r\n", "\n");
-                    let new = revised(&old, &section.text);
+                    let new = revised(&old, &anchors.pointed(&section.text, file));
                     stored = hash_of(&new);
                     shelf.unlearn(&hash_of(&old));
                     splices.entry(file).or_default().push(Splice::replace(spot.clone(), new + "\n"));
@@ -167,7 +171,7 @@ impl Outcome {
                     splices.entry(file).or_default().push(Splice::lines_after(
                         text,
                         at,
-                        &format!("\n{}\n", section.text),
+                        &format!("\n{}\n", anchors.pointed(&section.text, file)),
                     ));
                 }
                 _ => {}
@@ -213,7 +217,10 @@ impl Outcome {
             .map(|name| (name.to_owned(), Vec::new()))
             .collect();
         stamps.into_iter().flatten().for_each(|(file, stamp)| by_file.entry(file).or_default().push(stamp));
-        let mut new_texts = chapters::texts(files);
+        let mut new_texts: HashMap<&str, String> = files
+            .iter()
+            .map(|file| (file.name.as_str(), anchors.pointed(&file.text(), &file.name)))
+            .collect();
         for (name, own) in by_file {
             let present = self.snapshot.document(&name).map(|document| document.text.clone());
             let text = new_texts.remove(name.as_str()).or(present.clone()).unwrap_or_default();

@@ -1,0 +1,86 @@
+//! Pairs each decision with the entry that an earlier import made of it.
+
+use std::collections::{HashMap, HashSet};
+
+use super::standing::Standing;
+use super::{Decision, text_hash};
+use crate::import::Job;
+use crate::model::body::Body;
+use crate::model::{EntryRef, FieldName, Kind, Snapshot};
+use crate::text::hash;
+
+/// The value of `Imported-From`: `path@hash:standing`.
+pub(super) struct Stamp<'a> {
+    pub(super) path: &'a str,
+    pub(super) hash: &'a str,
+    pub(super) standing: Standing,
+}
+
+impl<'a> Stamp<'a> {
+    pub(super) fn of(entry: EntryRef<'a>) -> Option<Self> {
+        let (path, rest) = entry.entry.value(FieldName::ImportedFrom)?.rsplit_once('@')?;
+        let (hash, standing) = rest.split_once(':')?;
+        Some(Self { path, hash, standing: Standing::parse(standing)? })
+    }
+
+    pub(super) fn written(&self) -> String {
+        format!("{}@{}:{}", self.path, self.hash, self.standing.as_str())
+    }
+}
+
+pub(super) fn stored_hash(entry: EntryRef<'_>) -> String {
+    let body = Body::of(entry);
+    text_hash(&entry.title(), &body.statement, body.reason.as_deref())
+}
+
+/// A decision's entry, or the id for a new one.
+pub(super) struct Match<'a> {
+    pub(super) id: String,
+    pub(super) hash: String,
+    pub(super) entry: Option<EntryRef<'a>>,
+    /// Another decision or a hand-written entry says the same.
+    pub(super) is_copy: bool,
+}
+
+/// Text pairs first, since it survives a renamed file or a shifted title; then the id.
+pub(super) fn matches<'a>(
+    snapshot: &'a Snapshot,
+    jobs: &[&mut Job<'_>],
+    decisions: &[Decision],
+) -> Vec<Match<'a>> {
+    let (mut by_id, mut by_hash) = (HashMap::new(), HashMap::new());
+    for entry in snapshot.entries() {
+        by_id.extend(entry.entry.pinned.as_deref().map(|id| (id, entry)));
+        let hash = match Stamp::of(entry) {
+            Some(stamp) => Some(stamp.hash.to_owned()),
+            None => (entry.kind == Kind::Decision).then(|| stored_hash(entry)),
+        };
+        if let Some(hash) = hash {
+            by_hash.entry(hash).or_insert(entry);
+        }
+    }
+    let hashes: Vec<String> = decisions.iter().map(Decision::hash).collect();
+    let mut taken: HashSet<String> =
+        hashes.iter().filter_map(|hash| by_hash.get(hash)).map(|entry| entry.id().to_owned()).collect();
+    let mut firsts: HashMap<&str, String> = HashMap::new();
+    let mut uses: HashMap<(usize, &str), usize> = HashMap::new();
+    let mut matches = Vec::with_capacity(decisions.len());
+    for (decision, hash) in decisions.iter().zip(&hashes) {
+        let path = jobs.get(decision.job).map_or("", |job| &job.source.path);
+        let (id, entry, is_copy) = match (firsts.get(hash.as_str()), by_hash.get(hash)) {
+            (Some(id), _) => (id.clone(), None, true),
+            (None, Some(entry)) => (entry.id().to_owned(), Some(*entry), Stamp::of(*entry).is_none()),
+            (None, None) => loop {
+                let count =
+                    uses.entry((decision.job, &decision.key)).and_modify(|count| *count += 1).or_default();
+                let id = hash::of_parts([path, &decision.key, &count.to_string()], 12);
+                if taken.insert(id.clone()) {
+                    break (id.clone(), by_id.get(id.as_str()).copied(), false);
+                }
+            },
+        };
+        firsts.entry(hash).or_insert_with(|| id.clone());
+        matches.push(Match { id, hash: hash.clone(), entry, is_copy });
+    }
+    matches
+}
