@@ -91,7 +91,6 @@ fn findings(
         places = places.iter().map(folder).collect();
     }
     places.insert(snapshot.folder.clone());
-    let places: Vec<String> = places.iter().map(|place| format!(":(literal){place}")).collect();
     let places: Vec<&str> = ["HEAD", "--"].into_iter().chain(places.iter().map(String::as_str)).collect();
     let count = |arguments: &[&str]| -> Result<u64> {
         Ok(git

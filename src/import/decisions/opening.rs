@@ -27,6 +27,7 @@ pub(super) fn opening(source: &Source, relinked: &Relinked<'_>, blocks: &[Block]
     let run: Vec<&Block> = outer.iter().copied().take_while(says_something).collect();
     let Some(start) = run.first().map(|first| first.span.start) else { return String::new() };
 
+    let room = room.saturating_sub(tokens::count(MORE));
     let (mut end, mut sound_end, mut used, mut is_announced) = (start, None, 0, false);
     for block in &run {
         for stop in stops(text, block) {
@@ -39,7 +40,7 @@ pub(super) fn opening(source: &Source, relinked: &Relinked<'_>, blocks: &[Block]
                 None => room * 2,
                 Some(_) => room,
             };
-            if used > allowed {
+            if used + tokens::count(&relinked.definitions_for(&(start..stop))) > allowed {
                 return finished(source, relinked, start..sound_end.unwrap_or(end), true);
             }
             end = stop;
