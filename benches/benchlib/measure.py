@@ -33,6 +33,7 @@ class Case:
     """Runs before each timed run, to undo what the last one wrote."""
     runs: int = 100
     exit_codes: tuple[int, ...] = (0,)
+    stdin: Path | None = None
 
 
 @dataclass
@@ -74,6 +75,7 @@ class Bench:
         hyperfine = ["hyperfine", "--shell=none", "--output=pipe", "--ignore-failure"]
         hyperfine += ["--warmup=2", f"--runs={max(2, case.runs // ROUNDS)}"]
         hyperfine += [f"--prepare={quoted(case.prepare)}"] if case.prepare else []
+        hyperfine += [f"--input={case.stdin}"] if case.stdin else []
         hyperfine += [f"--export-json={export}", quoted(case.command), quoted(case.baseline)]
         own: list[float] = []
         baseline: list[float] = []
@@ -101,7 +103,10 @@ def peak_mib(case: Case) -> float:
         subprocess.run(case.prepare, cwd=case.cwd, env=ENVIRONMENT, check=True, capture_output=True)
     is_bsd = sys.platform == "darwin"
     command = ["/usr/bin/time", "-l" if is_bsd else "--format=%M maximum resident", *case.command]
-    run = subprocess.run(command, cwd=case.cwd, env=ENVIRONMENT, capture_output=True, text=True)
+    given = case.stdin.read_text(encoding="utf-8") if case.stdin else ""
+    run = subprocess.run(
+        command, cwd=case.cwd, env=ENVIRONMENT, input=given, capture_output=True, text=True
+    )
     if run.returncode not in case.exit_codes:
         sys.exit(f"{case.name}: `{quoted(case.command)}` exited {run.returncode}\n{run.stderr}")
     line = next(line for line in reversed(run.stderr.splitlines()) if "maximum resident" in line)
