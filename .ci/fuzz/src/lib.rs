@@ -1,30 +1,42 @@
-//! Fuzzing entry points. The package has no library, so its pure layers are compiled in here.
-#![allow(dead_code, unused_imports)]
+//! Fuzzing entry points. The package has no library, so the layers below its front ends are compiled in here.
+#![allow(dead_code, unused_imports, unexpected_cfgs)]
 
-#[path = "../../src/diff/mod.rs"]
+#[path = "../../../src/app/mod.rs"]
+mod app;
+#[path = "../../../src/check/mod.rs"]
+mod check;
+#[path = "../../../src/diff/mod.rs"]
 mod diff;
-#[path = "../../src/edit/mod.rs"]
+#[path = "../../../src/edit/mod.rs"]
 mod edit;
-#[path = "../../src/error.rs"]
+#[path = "../../../src/error.rs"]
 mod error;
-#[path = "../../src/limits.rs"]
+#[path = "../../../src/git/mod.rs"]
+mod git;
+#[path = "../../../src/import/mod.rs"]
+mod import;
+#[path = "../../../src/limits.rs"]
 mod limits;
-#[path = "../../src/markdown/mod.rs"]
+#[path = "../../../src/markdown/mod.rs"]
 mod markdown;
-#[path = "../../src/merge/mod.rs"]
+#[path = "../../../src/merge/mod.rs"]
 mod merge;
-#[path = "../../src/model/mod.rs"]
+#[path = "../../../src/model/mod.rs"]
 mod model;
-#[path = "../../src/pack/mod.rs"]
+#[path = "../../../src/pack/mod.rs"]
 mod pack;
-#[path = "../../src/plan/mod.rs"]
+#[path = "../../../src/plan/mod.rs"]
 mod plan;
-#[path = "../../src/search/mod.rs"]
+#[path = "../../../src/search/mod.rs"]
 mod search;
-#[path = "../../src/text/mod.rs"]
+#[path = "../../../src/store/mod.rs"]
+mod store;
+#[path = "../../../src/text/mod.rs"]
 mod text;
 
 pub mod entries;
+pub mod hooks;
+pub mod importing;
 pub mod manifest;
 pub mod merging;
 
@@ -33,7 +45,7 @@ use model::{Document, Snapshot};
 use plan::Draft;
 
 const FOLDER: &str = "docs/memory";
-const MANIFEST: &str = include_str!("../../src/edit/templates/manifest.md");
+const MANIFEST: &str = include_str!("../../../src/edit/templates/manifest.md");
 
 /// The input as `N` texts, parted by NUL bytes, which no store may hold.
 fn texts<const N: usize>(input: &str) -> [&str; N] {
