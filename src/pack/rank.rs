@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::resolve::Resolved;
+use super::route::Via;
 use super::{Loaded, Request};
 use crate::model::{EntryRef, FieldName, Kind};
 use crate::search::{self, Query};
 use crate::text::globs::Glob;
 
 const MOST_POINTERS: usize = 3;
-/// An unrouted entry is named only if it scores at least this share of the best score.
-const POINTER_SHARE: f32 = 0.5;
+/// An entry is a clear match if it scores at least this share of the best score.
+pub(super) const CLEAR_SHARE: f32 = 0.5;
 
 /// How an entry's `Paths` relate to the request's paths.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +45,7 @@ pub(super) fn rank<'a>(files: &Loaded<'a>, resolved: &Resolved<'a>, request: &Re
     let routed = resolved.current.iter().map(|(_, entry)| *entry);
     let scores = search::score(&query, &routed.chain(resolved.elsewhere.iter().copied()).collect::<Vec<_>>());
 
+    let best = scores.iter().map(|score| score.value).fold(0.0, f32::max);
     let mut verdicts: HashMap<&str, bool> = HashMap::new();
     let mut candidates = Vec::with_capacity(resolved.current.len());
     for (&(file, entry), score) in resolved.current.iter().zip(&scores) {
@@ -51,6 +53,11 @@ pub(super) fn rank<'a>(files: &Loaded<'a>, resolved: &Resolved<'a>, request: &Re
         let is_scoped = globs.peek().is_some() && !request.paths.is_empty();
         let matches = is_scoped
             && globs.any(|glob| *verdicts.entry(glob).or_insert_with(|| covers_any(glob, &request.paths)));
+        // An area's paths stand in for those of its entries that the query singles out.
+        let is_in_matching_area =
+            files.present.get(file).is_some_and(|file| matches!(file.via, Via::Path(_)));
+        let is_clear_match = score.typed_terms > 0 && score.value >= best * CLEAR_SHARE;
+        let matches = matches || (!is_scoped && is_in_matching_area && is_clear_match);
         let reach = match (matches, is_scoped && score.typed_terms == 0) {
             (true, _) => Reach::Matches,
             (_, true) => Reach::OtherPaths,
@@ -78,10 +85,9 @@ pub(super) fn rank<'a>(files: &Loaded<'a>, resolved: &Resolved<'a>, request: &Re
         )
     });
 
-    let best = scores.iter().map(|score| score.value).fold(0.0, f32::max);
     let unrouted = resolved.elsewhere.iter().zip(scores.iter().skip(resolved.current.len()));
     let mut strong: Vec<_> =
-        unrouted.filter(|(_, score)| score.typed_terms > 0 && score.value >= best * POINTER_SHARE).collect();
+        unrouted.filter(|(_, score)| score.typed_terms > 0 && score.value >= best * CLEAR_SHARE).collect();
     strong.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
     Ranked {
         candidates,

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::model::{FieldName, FileRole, Kind};
 use crate::pack::basket::Basket;
-use crate::pack::rank::Reach;
+use crate::pack::rank::{CLEAR_SHARE, Reach};
 use crate::pack::route::Via;
 
 const ANY: usize = usize::MAX;
 /// So many matches go before the modules' share, if they reach `CLEAR_SHARE` of the best score.
 const MOST_CLEAR_MATCHES: usize = 5;
-const CLEAR_SHARE: f32 = 0.5;
 const RELEVANT: &str = "relevant to the request";
 const OF_MODULE: &str = "its module was asked for";
 
