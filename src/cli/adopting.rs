@@ -16,6 +16,7 @@ use crate::import::format::Format;
 const PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Bring in decision records, rule files, a memory bank or instruction files
     #[command(

@@ -27,7 +27,7 @@ Examples:
   custodian apply clean-up.yaml
   custodian apply new-area --set name=billing --set 'path=src/pay/**' --set about=Invoices --set 'constraint=Use cents.'";
 
-/// An operation's own arguments, and the flags that say whether to write it.
+// An operation's own arguments, and the flags that say whether to write it.
 #[derive(Debug, Args)]
 pub(super) struct With<Request: Args, Flags: Args> {
     #[command(flatten)]
@@ -36,7 +36,7 @@ pub(super) struct With<Request: Args, Flags: Args> {
     flags: Flags,
 }
 
-/// The same, for an operation on either the project's memory or the user's own.
+// The same, for an operation on either the project's memory or the user's own.
 #[derive(Debug, Args)]
 pub(super) struct Either<Request: Args, Flags: Args> {
     #[command(flatten)]
@@ -48,6 +48,7 @@ pub(super) struct Either<Request: Args, Flags: Args> {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Create what is missing of a store; nothing is overwritten
     #[command(after_help = "Example:\n  custodian init --agent claude")]

@@ -4,7 +4,7 @@ use clap::Args;
 
 use crate::app::change::Consent;
 
-/// For commands that preview unless told otherwise.
+// For commands that preview unless told otherwise.
 #[derive(Debug, Clone, Args)]
 pub(super) struct Previewed {
     /// Write the plan
@@ -24,7 +24,7 @@ impl Previewed {
     }
 }
 
-/// For commands that lose nothing, and so write at once.
+// For commands that lose nothing, and so write at once.
 #[derive(Debug, Clone, Args)]
 pub(super) struct AtOnce {
     /// Preview the plan, and write nothing

@@ -24,6 +24,7 @@ pub(super) enum HookHost {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Answer one event of an agent host, read from standard input
     #[command(after_help = HOOK_EXAMPLE)]

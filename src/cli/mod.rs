@@ -1,10 +1,14 @@
 //! The command line: parses arguments, calls `app`, and prints.
+//!
+//! Each group of commands is deferred, so that a call builds only its own flags. A doc comment on an
+//! `Args` struct would then replace its command's description, so those have plain comments.
 
 mod adopting;
 mod changing;
 mod consent;
 mod hooks;
 mod init;
+mod manual;
 mod output;
 mod reading;
 mod reviewing;
@@ -47,7 +51,7 @@ struct Common {
     format: Format,
     /// Limit the call to a role's rights; narrows CUSTODIAN_ROLE
     #[arg(long = "as", global = true, value_name = "ROLE")]
-    role: Option<String>,
+    roles: Vec<String>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -67,6 +71,8 @@ enum Command {
     #[cfg(feature = "ui")]
     #[command(flatten)]
     Viewer(viewer::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 impl Common {
@@ -81,7 +87,7 @@ impl Common {
         let inherited = std::env::var_os("CUSTODIAN_ROLE")
             .filter(|role| !role.is_empty())
             .map(|role| role.to_string_lossy().into_owned());
-        let roles = Roles(inherited.into_iter().chain(self.role.clone()).collect());
+        let roles = Roles(inherited.into_iter().chain(self.roles.clone()).collect());
         Ok(Context { location, clock: Clock::from_environment()?, roles })
     }
 
@@ -106,6 +112,7 @@ pub(crate) fn run() -> ExitCode {
                 .hint("pass --format text or --format json"))
         }
         Command::Reading(command) => command.run(&common),
+        Command::Manual(command) => command.run(&common),
         Command::Changing(command) => command.run(&common),
         Command::Adopting(command) => command.run(&common),
         Command::Hooks(command) => command.run(&common),

@@ -16,6 +16,7 @@ use crate::pack::{self, Strategy};
 use crate::store::Scope;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Print the context pack for a task
     #[command(
@@ -63,7 +64,7 @@ pub(super) enum Command {
     Status,
 }
 
-/// Which store a command is for.
+// Which store a command is for.
 #[derive(Debug, Clone, Copy, Args)]
 pub(super) struct Whose {
     /// Use your own preferences, kept outside the repository for all your projects

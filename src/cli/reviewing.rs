@@ -19,6 +19,7 @@ use crate::render::review::{github, markdown, rule_pages::Explanation, sarif};
 use crate::store::Scope;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Validate memory, and hold code to it
     #[command(after_help = "Example:\n  custodian check --base origin/main --format github")]

@@ -9,6 +9,7 @@ use super::Common;
 use crate::error::Result;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Wait until a candidate is promoted or rejected, and print the verdict
     #[command(

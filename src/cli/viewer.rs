@@ -12,6 +12,7 @@ use crate::render::json;
 use crate::web::Server;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// See, search and correct the memory in a browser
     #[command(after_help = "Examples:\n  custodian ui\n  custodian ui --as reader --port 7700 --no-open")]

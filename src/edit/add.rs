@@ -101,6 +101,9 @@ impl Add {
             layout::amend(draft, snapshot.find(&id)?, &Rewrite::default(), None)?;
             supersede::retire(draft, &retired, &id)?;
         }
+        if self.only_proposes {
+            draft.note(format!("This role only proposes. To await the verdict: custodian wait {id}"));
+        }
         report_size(draft, &file);
         draft.summary.subject = Some(id);
         Ok(())

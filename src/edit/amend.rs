@@ -14,7 +14,7 @@ use crate::model::{EntryRef, FieldName, FileRole, Kind, Shape, Snapshot, Status}
 use crate::plan::Draft;
 use crate::text::{normalize, slice};
 
-/// What `edit` and `promote` can change.
+// What `edit` and `promote` can change.
 #[derive(Debug, Clone, Default, Args, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct Changes {

@@ -56,7 +56,7 @@ pub(crate) fn line(what: &str, typed: &str) -> Result<String> {
     Ok(value)
 }
 
-/// One flag for each field. With `edit`, an empty value removes the field.
+// One flag for each field. With `edit`, an empty value removes the field.
 #[derive(Debug, Clone, Default, Args, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct FieldValues {

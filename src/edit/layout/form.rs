@@ -175,8 +175,14 @@ impl HeadingForm {
         let date =
             new.date.zip(separator).map(|(date, separator)| format!("{date}{separator}")).unwrap_or_default();
         let is_tombstone = new.kind == Kind::Tombstone;
-        let mark =
-            if is_tombstone && (self.marks_tombstone || role.kind().is_none()) { "Tombstone: " } else { "" };
+        // A bare topic would read as an entry about it.
+        let is_forgetting =
+            new.fields.iter().any(|(name, _)| matches!(name, FieldName::Forgets | FieldName::Fingerprints));
+        let mark = if is_tombstone && (self.marks_tombstone || is_forgetting || role.kind().is_none()) {
+            "Tombstone: "
+        } else {
+            ""
+        };
         let name = match new.kind {
             Kind::Decision => Some("Decision"),
             Kind::Constraint => Some("Constraint"),
