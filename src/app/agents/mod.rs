@@ -14,7 +14,6 @@ mod state;
 pub(crate) use contracts::{DoneReport, describe};
 pub(crate) use edits::{FileEdit, TextChange};
 #[cfg(feature = "ui")]
-#[allow(unused_imports)]
 pub(crate) use session::Delivery;
 
 use std::cell::OnceCell;

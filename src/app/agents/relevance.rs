@@ -62,7 +62,9 @@ impl App {
         for entry in by_words.into_iter().take(MOST_ENTRIES).chain(by_path.take(MOST_ENTRIES)) {
             let is_known = session.has(entry, &body::pack_text(entry, memory.today))
                 || session.was_told(&["named", entry.id()]);
-            if !is_known && !(loads_unasked(entry, memory) && section.quote("", entry, memory, session)) {
+            let is_delivered =
+                is_known || (loads_unasked(entry, memory) && section.quote("", entry, memory, session));
+            if !is_delivered {
                 point_once(&mut section, session, entry);
             }
         }
