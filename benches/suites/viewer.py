@@ -19,6 +19,7 @@ RUNS = 60
 # As many results as the page asks for.
 LIMIT = 30
 MOST_PAGE_MS = 3000
+TIGHTER_MS = {"search": 500, "show a change on disk": 1000, "pan the graph, each frame": 100}
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -70,12 +71,11 @@ def time_page(bench: Bench, root: Path, url: str) -> None:
     times = json.loads(subprocess.check_output(["node", str(script), url, str(file)]))
     print("\n| In Chromium | Time | Bound | Result |\n|---|--:|--:|---|")
     for name, spent in times.items():
-        is_slow = spent > MOST_PAGE_MS
+        bound = TIGHTER_MS.get(name, MOST_PAGE_MS)
+        is_slow = spent > bound
         if is_slow:
             bench.misses.append(f"viewer: {name}")
-        print(
-            f"| {name} | {spent:.0f} ms | {MOST_PAGE_MS} ms | {'too slow' if is_slow else 'ok'} |"
-        )
+        print(f"| {name} | {spent:.0f} ms | {bound} ms | {'too slow' if is_slow else 'ok'} |")
 
 
 def run(bench: Bench) -> None:

@@ -37,6 +37,20 @@ export function fill(parent, ...children) {
   if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
 }
 
+/**
+ * Like `fill`, but children that stay are not touched, and keep their layout.
+ * @param {HTMLElement} parent @param {(Node | false | Node[])[]} children
+ */
+export function patch(parent, ...children) {
+  const wanted = new Set(children.flat().filter((child) => child !== false));
+  for (const child of [...parent.childNodes]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const child of wanted) {
+    if (child === next) next = next.nextSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
 /** @param {number} milliseconds @param {() => unknown} work */
 export function debounced(milliseconds, work) {
   let timer = 0;

@@ -4,7 +4,7 @@
 
 import { get, newestOnly } from "./api.js";
 
-const POLL_MILLISECONDS = 350;
+const POLL_MILLISECONDS = 250;
 
 export const state = {
   /** Set before any view is shown. */

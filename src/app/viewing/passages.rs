@@ -17,7 +17,8 @@ const MOST_PASSAGES: usize = 240;
 #[serde(deny_unknown_fields)]
 pub(crate) struct PassagesRequest {
     pub(crate) file: String,
-    text: String,
+    /// `None` for the file as it is on disk.
+    text: Option<String>,
     #[serde(default)]
     line: usize,
 }
@@ -98,12 +99,13 @@ pub(crate) fn passages(state: &State, request: PassagesRequest) -> Result<(Outli
     let PassagesRequest { file, text, line } = request;
     let mut snapshot = state.snapshot.clone();
     let outside;
-    let document = match Place::of(&state.snapshot.folder, &file)? {
-        Place::Store(name) => {
+    let document = match (Place::of(&state.snapshot.folder, &file)?, text) {
+        (_, None) => state.documents().find(|document| document.file == file),
+        (Place::Store(name), Some(text)) => {
             snapshot.insert(Document::new(&state.snapshot.folder, name, text));
             snapshot.document(name)
         }
-        Place::Skill => {
+        (Place::Skill, Some(text)) => {
             outside = skill_document(&file, text.into_bytes());
             Some(&outside)
         }
@@ -144,7 +146,7 @@ pub(crate) fn passages(state: &State, request: PassagesRequest) -> Result<(Outli
 fn pieces(document: &Document) -> Vec<Piece<'_>> {
     let text = document.text.as_str();
     let mut at = if document.blocks().is_empty() { text.len() } else { front_matter::body_start(text) };
-    let mut pieces = vec![Piece::Verbatim(0..at)];
+    let mut pieces = vec![Piece::Verbatim(lines::bom_length(text)..at)];
     for entry in document.entries() {
         pieces.extend([Piece::Prose(at..entry.span.start), Piece::Entry(entry)]);
         at = entry.span.end;

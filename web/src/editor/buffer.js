@@ -9,6 +9,8 @@ import { documentOf, extensions, replacement } from "./code.js";
 export class Buffer {
   #lock = new cm.Compartment();
   #syncs = 0;
+  #isRebasing = false;
+  isDirty = false;
   /** Set while the file on disk is not the one that the unsaved edit started from. @type {FileView | null} */
   newer = null;
 
@@ -16,25 +18,26 @@ export class Buffer {
   constructor(base, onEdit) {
     this.file = base.file;
     this.base = base;
-    this.baseDocument = documentOf(base.text);
+
     this.editor = new cm.EditorView({
-      doc: this.baseDocument,
+      doc: documentOf(base.text),
       extensions: [
         extensions(`Source of ${base.file}`, base.file.endsWith(".md")),
         cm.lintGutter(),
         cm.highlightActiveLine(),
         this.#lock.of(cm.EditorState.readOnly.of(base.locked !== null)),
-        cm.EditorView.updateListener.of((update) => update.docChanged && onEdit()),
+        cm.EditorView.updateListener.of(({ docChanged, state }) => {
+          if (!docChanged || this.#isRebasing) return;
+          this.isDirty =
+            state.doc.length !== this.base.text.length || state.doc.toString() !== this.base.text;
+          onEdit();
+        }),
       ],
     });
   }
 
   get text() {
-    return this.editor.state.doc.toString();
-  }
-
-  get isDirty() {
-    return !this.editor.state.doc.eq(this.baseDocument);
+    return this.isDirty ? this.editor.state.doc.toString() : this.base.text;
   }
 
   /** The first line in sight. */
@@ -53,19 +56,22 @@ export class Buffer {
     const own = ++this.#syncs;
     const disk = await get("file", { file: this.file });
     if (own !== this.#syncs) return;
-    if (disk.text === this.base.text || disk.text === this.text) this.rebase(disk, this.text);
+    const { text } = this;
+    if (disk.text === this.base.text || disk.text === text) this.rebase(disk, text);
     else if (this.isDirty) this.newer = disk;
     else this.rebase(disk, disk.text, false);
   }
 
   /** Goes on from `disk`, with `text` in the editor. @param {FileView} disk @param {string} text */
   rebase(disk, text, isUndoable = true) {
-    [this.base, this.baseDocument, this.newer] = [disk, documentOf(disk.text), null];
+    const old = this.text;
+    [this.base, this.newer, this.isDirty, this.#isRebasing] = [disk, null, text !== disk.text, true];
     this.editor.dispatch({
-      changes: text === this.text ? [] : replacement(this.text, text),
+      changes: text === old ? [] : replacement(old, text),
       effects: this.#lock.reconfigure(cm.EditorState.readOnly.of(disk.locked !== null)),
       annotations: [cm.Transaction.addToHistory.of(isUndoable), cm.isolateHistory.of("full")],
     });
+    this.#isRebasing = false;
   }
 
   /** @param {number} number */

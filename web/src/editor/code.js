@@ -44,7 +44,11 @@ export function documentOf(text) {
 export function replacement(old, text) {
   const most = Math.min(old.length, text.length);
   let [start, end] = [0, 0];
-  while (start < most && old[start] === text[start]) start++;
-  while (end < most - start && old.at(-1 - end) === text.at(-1 - end)) end++;
+  while (start < most && old.charCodeAt(start) === text.charCodeAt(start)) start++;
+  while (
+    end < most - start &&
+    old.charCodeAt(old.length - 1 - end) === text.charCodeAt(text.length - 1 - end)
+  )
+    end++;
   return { from: start, to: old.length - end, insert: documentOf(text.slice(start, text.length - end)) };
 }

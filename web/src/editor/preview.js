@@ -2,20 +2,20 @@
 
 /** @import { Finding, Passage, Rendering } from "../types.js" */
 
-import { counted, fill, h } from "../dom.js";
+import { counted, h, patch } from "../dom.js";
 import { badges, button, empty, notice, prose, withCode } from "../parts.js";
 import { address } from "../router.js";
 
 /** @param {Passage} passage @param {Finding[]} findings @param {boolean} isSaved */
 function passageView(passage, findings, isSaved) {
-  const { entry, line } = passage;
+  const { entry } = passage;
   const notices = findings.map(({ severity, message }) => notice(severity, withCode(message)));
-  if (!entry) return h("div", { "data-line": line }, prose(passage), notices);
+  if (!entry) return h("div", {}, prose(passage), notices);
   const open =
     isSaved && h("a", { href: address("entry", entry.id), "aria-label": `Open ${entry.title}` }, "Open");
   return h(
     "article",
-    { class: `card entry ${entry.status}`, "data-line": line, "data-id": entry.id, "data-kind": entry.kind },
+    { class: `card entry ${entry.status}`, "data-id": entry.id, "data-kind": entry.kind },
     h("header", {}, badges(entry), h("small", {}, entry.date), open),
     prose(passage),
     notices,
@@ -26,6 +26,8 @@ export class Preview {
   element = h("section", { class: "preview", "aria-label": "Preview", tabindex: 0 });
   /** @type {Rendering | null} */
   #shown = null;
+  /** Passages by what they show: laying all of them out again would make typing lag. @type {Map<string, HTMLElement>} */
+  #drawn = new Map();
 
   /**
    * @param {Rendering} rendering @param {Finding[]} findings
@@ -35,13 +37,16 @@ export class Preview {
   draw(rendering, findings, isSaved, reveal) {
     const { passages, before, after } = rendering;
     this.#shown = rendering;
+    const drawn = this.#drawn;
+    this.#drawn = new Map();
     const views = passages.map((passage, index) => {
       const end = passages[index + 1]?.line ?? (after ? passage.line + 1 : Infinity);
-      return passageView(
-        passage,
-        findings.filter(({ line }) => line >= passage.line && line < end),
-        isSaved,
-      );
+      const own = findings.filter(({ line }) => line >= passage.line && line < end);
+      const key = JSON.stringify([passage, own, isSaved], (name, value) => (name === "line" ? 0 : value));
+      const view = (!this.#drawn.has(key) && drawn.get(key)) || passageView(passage, own, isSaved);
+      view.dataset.line = `${passage.line}`;
+      this.#drawn.set(key, view);
+      return view;
     });
     const beyond = (
       /** @type {number} */ count,
@@ -50,7 +55,7 @@ export class Preview {
     ) =>
       count > 0 &&
       button(counted(count, `${word} passage`), () => reveal(edge?.line ?? 1), { class: "more" });
-    fill(
+    patch(
       this.element,
       beyond(before, "earlier", passages[0]),
       views,

@@ -142,7 +142,11 @@ async function render(line) {
   if (!buffer) return;
   try {
     const reply = await newestRendering(
-      post("render", { file: buffer.file, text: buffer.text, line: line ?? buffer.topLine }),
+      post("render", {
+        file: buffer.file,
+        text: buffer.isDirty ? buffer.text : undefined,
+        line: line ?? buffer.topLine,
+      }),
     );
     if (buffer !== active) return;
     rendering = reply;
@@ -213,9 +217,12 @@ async function open(file) {
   const known = buffers.get(file);
   if (known) return known.sync().then(() => known);
   const base = await get("file", { file });
+  /** @type {Buffer} */
   const buffer =
     buffers.get(file) ??
     new Buffer(base, () => {
+      // With the edit undone, nothing holds the newer version back.
+      if (buffer.newer && !buffer.isDirty) buffer.rebase(buffer.newer, buffer.newer.text, false);
       drawFrame();
       renderSoon();
     });
