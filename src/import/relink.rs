@@ -3,12 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
-use pulldown_cmark::Parser;
 
 use super::Source;
 use crate::edit::Project;
+use crate::markdown::inline;
 use crate::markdown::splice::{self, Splice};
-use crate::markdown::{DIALECT, inline};
 use crate::model::instructions::InstructionFile;
 use crate::text::{Span, counted, lines, paths, slice};
 
@@ -65,16 +64,10 @@ impl<'a> Relinked<'a> {
     fn definitions(&mut self) -> HashMap<String, Span> {
         let text = self.source.text.as_str();
         let mut places = HashMap::new();
-        if !text.contains("]:") {
-            return places;
-        }
-        let parser = Parser::new_ext(text, DIALECT);
-        let mut found: Vec<_> = parser.reference_definitions().iter().map(|(_, found)| found).collect();
-        found.sort_by_key(|definition| definition.span.start);
-        for definition in found {
+        for definition in inline::definitions(text) {
             let colon = slice(text, &definition.span).find("]:").unwrap_or_default();
-            self.destination(&definition.span, colon + 2, &definition.dest);
-            places.entry(definition.dest.to_string()).or_insert_with(|| definition.span.clone());
+            self.destination(&definition.span, colon + 2, &definition.target);
+            places.entry(definition.target).or_insert_with(|| definition.span.clone());
         }
         places
     }

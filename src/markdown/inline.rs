@@ -31,6 +31,20 @@ pub(crate) fn links(source: &str) -> Vec<Link> {
         .collect()
 }
 
+/// The `[label]: target` lines of `source`, in order.
+pub(crate) fn definitions(source: &str) -> Vec<Link> {
+    if !source.contains("]:") {
+        return Vec::new();
+    }
+    let parser = Parser::new_ext(source, DIALECT);
+    let found = parser.reference_definitions().iter().map(|(_, found)| found);
+    let mut links: Vec<Link> = found
+        .map(|found| Link { target: found.dest.to_string(), is_wiki: false, span: found.span.clone() })
+        .collect();
+    links.sort_by_key(|link| link.span.start);
+    links
+}
+
 /// The words of `source` as a reader of the rendered page sees them.
 pub(crate) fn plain_text(source: &str) -> String {
     let mut plain = String::with_capacity(source.len());

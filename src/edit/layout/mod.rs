@@ -1,5 +1,6 @@
 //! Where entries go in a file and how they are written. Removal is the exact inverse of insertion.
 
+mod encoding;
 mod form;
 mod removal;
 mod rewrite;

@@ -1,6 +1,7 @@
 //! Changes an existing entry's text or fields, and leaves the rest of its bytes alone.
 
-use super::form::{self, Fields};
+use super::encoding;
+use super::form::Fields;
 use super::{Arrival, Scratch};
 use crate::error::{Error, Result};
 use crate::markdown::BlockKind;
@@ -105,10 +106,10 @@ fn standalone(entry: EntryRef<'_>) -> String {
     let text = body::full_text(entry);
     format!(
         "- {}\n",
-        if form::may_stay_plain(&text) {
-            form::joined("", &text, "  ", false)
+        if encoding::may_stay_plain(&text) {
+            encoding::joined("", &text, "  ", false)
         } else {
-            form::fence(&text, "  ")
+            encoding::fence(&text, "  ")
         }
     )
 }
@@ -230,7 +231,9 @@ fn field_splices(entry: EntryRef<'_>, name: FieldName, values: &[String]) -> Vec
         .map(|field| field.span.start)
         .or(beside.map(|field| field.span.end))
         .unwrap_or(entry.span.end);
-    splices.extend((!values.is_empty()).then(|| Splice::insert(at, form::field_line(&prefix, name, values))));
+    splices.extend(
+        (!values.is_empty()).then(|| Splice::insert(at, encoding::field_line(&prefix, name, values))),
+    );
     splices
 }
 
@@ -252,15 +255,15 @@ fn part_splices(entry: EntryRef<'_>, part: Option<Part>, label: &str, words: &st
             let lead =
                 if lead.trim().is_empty() { if is_fenced { "" } else { indent.as_str() } } else { lead };
             let new = if is_fenced && opens_item {
-                format!("{lead}{}", form::fence(words, &indent))
+                format!("{lead}{}", encoding::fence(words, &indent))
             } else {
-                form::joined(lead, words, &indent, is_fenced)
+                encoding::joined(lead, words, &indent, is_fenced)
             };
             Splice::replace(line_start..part.text.end, new)
         }
         None if label.is_empty() => {
             let after_heading = entry.blocks().first().map_or(entry.span.end, |heading| heading.span.end);
-            Splice::insert(after_heading, form::joined("", words, "", is_fenced) + "\n")
+            Splice::insert(after_heading, encoding::joined("", words, "", is_fenced) + "\n")
         }
         None => {
             let prefix = trailing_prefix(entry);
@@ -271,13 +274,13 @@ fn part_splices(entry: EntryRef<'_>, part: Option<Part>, label: &str, words: &st
                 .filter(|end| entry.fields.iter().any(|field| field.span.start == *end));
             Splice::insert(
                 before_fields.unwrap_or(entry.span.end),
-                form::joined(&format!("{prefix}{label}"), words, &indent, is_fenced) + "\n",
+                encoding::joined(&format!("{prefix}{label}"), words, &indent, is_fenced) + "\n",
             )
         }
     };
     [false, true]
         .into_iter()
-        .skip(usize::from(!form::may_stay_plain(words)))
+        .skip(usize::from(!encoding::may_stay_plain(words)))
         .map(|is_fenced| vec![way(is_fenced)])
         .collect()
 }
