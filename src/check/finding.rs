@@ -107,6 +107,7 @@ pub(super) fn place(entry: EntryRef<'_>) -> String {
 /// Gives each of one file's findings its source line.
 pub(super) fn quote_lines(findings: &mut [Finding], subject: &Subject<'_>) {
     let Some(text) = findings.first().and_then(|first| subject.text_of(&first.file)) else { return };
+    let text = secrets::without_private_keys(&text);
     let lines: Vec<&str> = text.lines().collect();
     for finding in findings {
         let Some(line) = lines.get(finding.line - 1).filter(|line| line.len() <= LONGEST_QUOTED_LINE) else {

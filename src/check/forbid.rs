@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use super::instruction_files;
 use super::pattern::{Pattern, Sieve};
+use crate::diff::words::masked_title;
 use crate::model::body::Body;
 use crate::model::{EntryRef, FieldName, Snapshot, Status, Supersessions};
-use crate::text::{Span, globs::Glob, normalize, strip_prefix_ignoring_case};
+use crate::text::{Span, globs::Glob, normalize, secrets, strip_prefix_ignoring_case};
 
 const ALLOW: &str = "custodian: allow ";
 const SHORTEST_ALLOWED_PREFIX: usize = 4;
@@ -43,8 +44,9 @@ impl Violation<'_> {
     /// The entry and its reason, in one line.
     pub(crate) fn explanation(&self) -> String {
         let (entry, body) = (self.entry, Body::of(self.entry));
-        let line = |text: &str| normalize::shortened(&normalize::one_line(text), LONGEST_QUOTE);
-        let (title, statement) = (entry.title(), line(&body.statement));
+        let line =
+            |text: &str| normalize::shortened(&secrets::masked(&normalize::one_line(text)), LONGEST_QUOTE);
+        let (title, statement) = (masked_title(entry), line(&body.statement));
         let words = match statement.starts_with(title.trim_end_matches('…')) {
             true => statement,
             false => format!("{title}: {statement}"),

@@ -57,7 +57,9 @@ pub(crate) fn setting_changes(before: &Snapshot, after: &Snapshot) -> Vec<Settin
             loss: true,
         });
     let in_manifest = diff::setting_changes(before, after, |name| Some(Rule::named(name)?.severity));
-    dropped.into_iter().chain(in_manifest).collect()
+    let masked =
+        |change: SettingChange| SettingChange { message: secrets::masked(&change.message), ..change };
+    dropped.into_iter().chain(in_manifest).map(masked).collect()
 }
 
 fn findings_of(rule: &'static Rule, subject: &Subject<'_>) -> Vec<Finding> {
@@ -69,7 +71,7 @@ fn findings_of(rule: &'static Rule, subject: &Subject<'_>) -> Vec<Finding> {
         rule: rule.name,
         severity,
         message: secrets::masked(&finding.message),
-        hint: if finding.hint.is_empty() { rule.hint.to_owned() } else { finding.hint },
+        hint: if finding.hint.is_empty() { rule.hint.to_owned() } else { secrets::masked(&finding.hint) },
         ..finding
     };
     (rule.run)(subject).into_iter().map(complete).collect()

@@ -38,6 +38,8 @@ pub(crate) trait Project: Sync {
 pub(crate) struct Base<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) changes: Vec<Change<'a>>,
+    /// What one side of a merge removed, and is still here because the other side moved it.
+    pub(crate) revived: Vec<EntryRef<'a>>,
     /// The changed files outside the store.
     pub(crate) changed_code: &'a [String],
     pub(crate) waivers: &'a [Waiver],

@@ -51,6 +51,7 @@ impl Tree {
         let changed: Vec<String> =
             self.paths.iter().filter(|path| !path.starts_with("docs/")).cloned().collect();
         let base = before.as_ref().map(|before| Base {
+            revived: Vec::new(),
             snapshot: before,
             changes: diff::changes(before, &snapshot),
             changed_code: &changed,

@@ -1,10 +1,12 @@
 //! Names what happened to each entry.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
 use super::{losses, pairing};
+use crate::model::forgetting::Forgotten;
 use crate::model::{Document, EntryRef, FieldName, FileRole, Snapshot, Status, Supersessions, body};
 use crate::text::{normalize, slice};
 
@@ -47,6 +49,8 @@ pub(crate) struct Change<'a> {
     pub(crate) successors: Vec<EntryRef<'a>>,
     /// What was lost with no supersession or tombstone to explain it. They quote no text.
     pub(crate) losses: Vec<&'static str>,
+    /// `entry` holds text that was erased on purpose, be it gone or back again.
+    pub(crate) is_erased: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -69,7 +73,18 @@ pub(crate) fn changes<'a>(before: &'a Snapshot, after: &'a Snapshot) -> Vec<Chan
         documents.flat_map(Document::entries).collect::<Vec<_>>()
     };
     let (old, new) = (in_changed_files(before, after), in_changed_files(after, before));
-    let partners = pairing::pair(&old, &new);
+    let forgotten = LazyCell::new(|| Forgotten::of(after));
+    let is_erased = |entry: EntryRef<'a>| {
+        let witness = forgotten.holds_text().then(|| forgotten.witness(&body::Body::of(entry).statement));
+        witness.flatten().is_some_and(|witness| witness.field(FieldName::Fingerprints).is_some())
+    };
+    let mut partners = pairing::pair(&old, &new);
+    // A new entry that resembles an erased one is no rewording of it.
+    for (partner, new) in partners.iter_mut().zip(&new) {
+        partner.take_if(|index| {
+            old[*index].source() != new.source() && is_erased(old[*index]) && !is_erased(*new)
+        });
+    }
     let kept: HashSet<usize> = partners.iter().flatten().copied().collect();
 
     let mut pairs: Vec<(Option<EntryRef<'a>>, EntryRef<'a>)> =
@@ -94,6 +109,7 @@ pub(crate) fn changes<'a>(before: &'a Snapshot, after: &'a Snapshot) -> Vec<Chan
             after: Some(new),
             successors: is.successors(new).to_vec(),
             losses: Vec::new(),
+            is_erased: is_erased(new),
         }));
     }
     changes.extend(old.iter().enumerate().filter(|(index, _)| !kept.contains(index)).map(|(_, old)| {
@@ -104,6 +120,7 @@ pub(crate) fn changes<'a>(before: &'a Snapshot, after: &'a Snapshot) -> Vec<Chan
             after: None,
             successors: Vec::new(),
             losses: Vec::new(),
+            is_erased: is_erased(*old),
         }
     }));
     losses::judge(&mut changes, after, &was, &is);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Change, ChangeKind};
 use crate::model::body::{self, Body};
-use crate::model::forgetting::Forgotten;
+use crate::model::links::Resolver;
 use crate::model::{EntryRef, FieldName, Kind, Snapshot, Status, Supersessions};
 
 /// Fills in each change's losses, and renames the removals that something explains.
@@ -20,17 +20,12 @@ pub(super) fn judge<'a>(
         live().flat_map(|entry| entry.entry.values(field).map(move |id| (id.to_lowercase(), entry))).collect()
     };
     let (superseding, forgetting) = (naming(FieldName::Supersedes), naming(FieldName::Forgets));
-    let forgotten = LazyCell::new(|| Forgotten::of(after));
+    let replaced = LazyCell::new(|| replaced_ids(after, live()));
     let essence = |entry: EntryRef<'a>| {
         let values = |name| entry.entry.values(name).collect::<Vec<_>>();
         (entry.kind, body::wording(entry), values(FieldName::Paths), values(FieldName::Forbid))
     };
     let surviving = LazyCell::new(|| live().map(essence).collect::<HashSet<_>>());
-
-    let is_fingerprinted = |entry: EntryRef<'a>| {
-        let witness = forgotten.holds_text().then(|| forgotten.witness(&Body::of(entry).statement)).flatten();
-        witness.is_some_and(|witness| witness.field(FieldName::Fingerprints).is_some())
-    };
 
     let ids_of = |is_wanted: &dyn Fn(&Change<'a>) -> bool| -> HashSet<String> {
         changes
@@ -40,7 +35,7 @@ pub(super) fn judge<'a>(
             .collect()
     };
     let restored = ids_of(&|change| change.kind == ChangeKind::Restored);
-    let erased = ids_of(&|change| change.after.is_none() && is_fingerprinted(change.entry));
+    let erased = ids_of(&|change| change.after.is_none() && change.is_erased);
     let routed: HashSet<&String> = after.manifest().routed_files().map(|file| &file.name).collect();
 
     for change in changes {
@@ -49,8 +44,8 @@ pub(super) fn judge<'a>(
         let has_tombstone = forgetting.contains_key(&id)
             || forgetting.contains_key(&change.entry.id().to_lowercase())
             || erased.contains(&id)
-// Hard forgetting takes the place of a soft tombstone.
-|| old.values(FieldName::Forgets).any(|id| erased.contains(&id.to_lowercase()));
+            // Hard forgetting takes the place of a soft tombstone.
+            || old.values(FieldName::Forgets).any(|id| erased.contains(&id.to_lowercase()));
         if change.after.is_none() {
             if let Some(successor) = superseding.get(&id).filter(|_| was.status(old) == Status::Active) {
                 (change.kind, change.successors) = (ChangeKind::Superseded, vec![*successor]);
@@ -66,13 +61,30 @@ pub(super) fn judge<'a>(
             Some(new) if is.status(new) == Status::Active => {
                 change.losses = weakenings(old, new, routed.contains(&new.document.name))
             }
-            _ if !binds(old) || has_tombstone || !change.successors.is_empty() || is_lifted() => {}
+            _ if !binds(old) || has_tombstone || is_lifted() => {}
+            _ if replaced.contains(&id) || replaced.contains(&change.entry.id().to_lowercase()) => {}
             _ if surviving.contains(&essence(old)) => {}
             None => change.losses.push("was removed"),
             Some(_) if change.kind == ChangeKind::Archived => change.losses.push("was archived"),
             Some(_) => change.losses.push("no longer loads, and nothing replaces it"),
         }
     }
+}
+
+/// The ids from which supersessions lead, through the archive too, to a live or forgotten entry.
+fn replaced_ids<'a>(snapshot: &'a Snapshot, live: impl Iterator<Item = EntryRef<'a>>) -> HashSet<String> {
+    let resolver = Resolver::new(snapshot);
+    let forgotten = snapshot.entries().filter(|entry| Status::declared(*entry) == Status::Forgotten);
+    let mut successors: Vec<EntryRef<'a>> = live.chain(forgotten).collect();
+    let (mut ids, mut followed) = (HashSet::new(), HashSet::new());
+    while let Some(successor) = successors.pop() {
+        for name in successor.entry.values(FieldName::Supersedes).filter(|name| followed.insert(*name)) {
+            let retired = resolver.entries_named(name);
+            ids.extend(retired.iter().map(|entry| entry.id()).chain([name]).map(str::to_lowercase));
+            successors.extend(retired.iter().copied());
+        }
+    }
+    ids
 }
 
 /// Whether an entry tells agents what they must not do.

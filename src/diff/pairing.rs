@@ -1,10 +1,10 @@
 //! Finds each entry's earlier self: by id, then by wording, by title and at last by similarity.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use crate::model::{EntryRef, FieldName, FileRole, Shape, body};
-use crate::text::{normalize, similarity::WordSet, terms};
+use crate::text::{normalize, slice, terms};
 
 /// The share of their words that a rewording and its original have in common.
 const LEAST_SIMILARITY: f32 = 0.5;
@@ -17,6 +17,11 @@ pub(crate) fn pair<'a>(before: &[EntryRef<'a>], after: &[EntryRef<'a>]) -> Vec<O
         Pairing { before, after, partners: vec![None; after.len()], taken: vec![false; before.len()] };
     let name = |entry: EntryRef<'a>| entry.document.name.as_str();
     let id = |entry: EntryRef<'a>| entry.id().to_lowercase();
+    // Most entries are untouched, and this pairs them without deriving their ids.
+    let groups = |entry: EntryRef<'a>| -> Vec<&'a str> {
+        entry.groups().map(|(_, group)| slice(&entry.document.text, &group.title)).collect()
+    };
+    pairing.by(|entry| Some((name(entry), groups(entry), entry.source())));
     pairing.by(|entry| Some((name(entry), id(entry), entry.source())));
     pairing.by(|entry| Some((name(entry), id(entry))));
     pairing.by(|entry| Some(id(entry)));
@@ -39,9 +44,8 @@ pub(crate) fn pair<'a>(before: &[EntryRef<'a>], after: &[EntryRef<'a>]) -> Vec<O
 pub(crate) fn may_be_same(old: EntryRef<'_>, new: EntryRef<'_>) -> bool {
     let ids_differ =
         old.pinned.as_ref().zip(new.pinned.as_ref()).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(b));
-    !ids_differ
-        && (old.id() == new.id()
-            || !new.values(FieldName::Supersedes).any(|id| id.eq_ignore_ascii_case(old.id())))
+    let supersedes = new.values(FieldName::Supersedes).any(|id| id.eq_ignore_ascii_case(old.id()));
+    !ids_differ && (!supersedes || old.id() == new.id())
 }
 
 struct Pairing<'s, 'a> {
@@ -77,15 +81,18 @@ impl<'a> Pairing<'_, 'a> {
         if before.is_empty() || after.is_empty() {
             return;
         }
-        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
-        for (old, key) in before.into_iter().filter_map(|(old, entry)| Some((old, key(entry)?))) {
-            waiting.entry(key).or_default().push_back(old);
+        // The first entry that waits under each key, and the one behind each entry.
+        let mut waiting: HashMap<K, Option<usize>> = HashMap::with_capacity(before.len());
+        let mut behind = vec![None; self.before.len()];
+        for (old, key) in before.into_iter().rev().filter_map(|(old, entry)| Some((old, key(entry)?))) {
+            behind[old] = waiting.insert(key, Some(old)).flatten();
         }
         for (new, entry) in after {
-            if let Some(queue) = key(entry).and_then(|key| waiting.get_mut(&key))
-                && queue.front().is_some_and(|old| self.join(*old, new))
+            if let Some(first) = key(entry).and_then(|key| waiting.get_mut(&key))
+                && let Some(old) = *first
+                && self.join(old, new)
             {
-                queue.pop_front();
+                *first = behind[old];
             }
         }
     }
@@ -95,28 +102,28 @@ impl<'a> Pairing<'_, 'a> {
         if before.is_empty() || after.is_empty() {
             return;
         }
-        let with_words = |entries: Vec<(usize, EntryRef<'a>)>| {
+        let mut vocabulary = Vocabulary::default();
+        let mut with_words = |entries: Vec<(usize, EntryRef<'a>)>| {
             let memory = entries.into_iter().filter(|(_, entry)| {
                 entry.document.role != FileRole::Changelog && entry.field(FieldName::Fingerprints).is_none()
             });
-            memory.map(|(index, entry)| (index, entry.kind, Words::of(entry))).collect::<Vec<_>>()
+            memory.map(|(index, entry)| (index, entry.kind, vocabulary.words_of(entry))).collect::<Vec<_>>()
         };
         let (before, after) = (with_words(before), with_words(after));
-        let mut holders: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut holders: Vec<Vec<usize>> = vec![Vec::new(); vocabulary.0.len()];
         for (place, (_, _, words)) in before.iter().enumerate() {
-            words.distinct.iter().for_each(|word| holders.entry(word).or_default().push(place));
+            words.iter().for_each(|word| holders[*word].push(place));
         }
         let mut scored: Vec<(f32, usize, usize)> = Vec::new();
         for (new, kind, words) in &after {
             // The rarest words lead to the likeliest originals.
-            let mut leads: Vec<_> =
-                words.distinct.iter().filter_map(|word| holders.get_key_value(word.as_str())).collect();
-            leads.sort_unstable_by_key(|(word, places)| (places.len(), **word));
+            let mut leads: Vec<&Vec<usize>> = words.iter().map(|word| &holders[*word]).collect();
+            leads.sort_by_key(|places| places.len());
             let places: HashSet<usize> =
-                leads.iter().flat_map(|(_, places)| places.iter().copied()).take(MOST_COMPARISONS).collect();
+                leads.into_iter().flatten().copied().take(MOST_COMPARISONS).collect();
             for (old, _, old_words) in places.iter().map(|place| &before[*place]).filter(|old| old.1 == *kind)
             {
-                let similarity = words.set.similarity(&old_words.set);
+                let similarity = overlap(words, old_words);
                 if similarity >= LEAST_SIMILARITY {
                     scored.push((similarity, *old, *new));
                 }
@@ -129,18 +136,31 @@ impl<'a> Pairing<'_, 'a> {
     }
 }
 
-/// The words that an entry chose: dates and labels, which all entries share, would make any two alike.
-struct Words {
-    set: WordSet,
-    distinct: HashSet<String>,
-}
+/// Numbers each word once, so that no entry has to keep copies of its own.
+#[derive(Default)]
+struct Vocabulary(HashMap<String, usize>);
 
-impl Words {
-    fn of(entry: EntryRef<'_>) -> Self {
+impl Vocabulary {
+    /// The words that an entry chose, sorted: dates and labels, which all entries share, would make
+    /// any two alike.
+    fn words_of(&mut self, entry: EntryRef<'_>) -> Vec<usize> {
         let body = body::Body::of(entry);
         let text = [entry.title(), body.statement, body.reason.unwrap_or_default()].join(" ");
-        let mut distinct = HashSet::new();
-        terms::for_each_word(&text, |word| _ = distinct.insert(word.to_ascii_lowercase()));
-        Self { set: WordSet::of(&text), distinct }
+        let (mut words, mut lower) = (Vec::new(), String::new());
+        terms::for_each_word(&text, |word| {
+            word.clone_into(&mut lower);
+            lower.make_ascii_lowercase();
+            let (next, known) = (self.0.len(), self.0.get(&lower).copied());
+            words.push(known.unwrap_or_else(|| *self.0.entry(lower.clone()).or_insert(next)));
+        });
+        words.sort_unstable();
+        words.dedup();
+        words
     }
+}
+
+/// Shared words over all words, from 0 to 1.
+fn overlap(own: &[usize], other: &[usize]) -> f32 {
+    let shared = own.iter().filter(|word| other.binary_search(word).is_ok()).count();
+    shared as f32 / (own.len() + other.len() - shared).max(1) as f32
 }

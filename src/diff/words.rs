@@ -1,10 +1,14 @@
-//! The difference between two wordings, word by word.
+//! An entry's words as reports show them: its title, and the difference between two wordings.
 
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use crate::model::{EntryRef, body};
+use crate::text::{normalize, secrets};
+
 /// How many unchanged words stay on each side of a change.
 const CONTEXT: usize = 8;
+const LONGEST_TITLE: usize = 72;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -12,6 +16,15 @@ pub(crate) enum Run {
     Same(String),
     Removed(String),
     Added(String),
+}
+
+/// A derived title is cut short, and half a credential can no longer be recognised and masked.
+pub(crate) fn masked_title(entry: EntryRef<'_>) -> String {
+    let title = entry.title();
+    match title.ends_with('…') && !secrets::find(entry.source()).is_empty() {
+        true => normalize::shortened(&secrets::masked(&body::wording(entry)), LONGEST_TITLE),
+        false => secrets::masked(&title),
+    }
 }
 
 /// Empty if the wordings are the same. Long unchanged stretches are cut short with `…`.

@@ -8,6 +8,7 @@ use crate::model::{Document, Snapshot};
 use crate::text::normalize::canonical;
 
 const USUAL_BASES: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+const MOST_MERGES: &str = "--max-count=10";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Commit {
@@ -110,6 +111,24 @@ impl Git<'_> {
         ])?;
         let split = records.iter().filter_map(|record| record.split_once(' '));
         Ok(split.map(|(id, message)| (id.to_owned(), message.to_owned())).collect())
+    }
+
+    /// The fork point and the two sides of the latest merges after `base` in which both sides changed
+    /// `folder`. A merge that is not yet committed counts too.
+    pub(crate) fn merges_since(self, base: &str, folder: &str) -> Result<Vec<[String; 3]>> {
+        let (tracked, range) = (self.tracked_folder(folder), format!("{base}..HEAD"));
+        let listed = self.line(&["rev-list", "--merges", "--parents", MOST_MERGES, &range, "--"])?;
+        let committed = listed.lines().filter_map(|line| {
+            let mut parents = line.split(' ').skip(1).map(str::to_owned);
+            parents.next().zip(parents.next())
+        });
+        let pending = self.commit("MERGE_HEAD").ok().map(|theirs| ("HEAD".to_owned(), theirs));
+        let with_fork = |(ours, theirs): (String, String)| {
+            let fork = self.line(&["merge-base", &ours, &theirs]).ok()?;
+            let differs = |side: &str| self.run(&["diff", "--quiet", &fork, side, "--", &tracked]).is_err();
+            (differs(&ours) && differs(&theirs)).then_some([fork, ours, theirs])
+        };
+        Ok(pending.into_iter().chain(committed).filter_map(with_fork).collect())
     }
 
     /// The earlier path of each file that was renamed since `base`.

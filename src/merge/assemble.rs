@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::content::Piece;
 use super::identity::Table;
 use super::units::{Form, Unit};
 use super::{Merged, Versions, content, order, settled};
+use crate::text::Span;
 
-/// The merged file, and the text of each entry that it should hold.
-pub(super) fn assemble(table: &Table<'_>, marker_size: usize) -> (Merged, Vec<String>) {
+/// The merged file, and the place of each entry that it should hold.
+pub(super) fn assemble(table: &Table<'_>, marker_size: usize) -> (Merged, Vec<Span>) {
     let mut merged = Merged { text: String::new(), conflicts: 0 };
     let mut entries = Vec::new();
     let mut previous = None;
@@ -16,7 +18,7 @@ pub(super) fn assemble(table: &Table<'_>, marker_size: usize) -> (Merged, Vec<St
         merged.text.push_str(&piece.text);
         merged.conflicts += piece.conflicts;
         if any_unit(table, row).is_some_and(|unit| unit.entry.is_some()) {
-            entries.push(piece.text);
+            entries.push(merged.text.len() - piece.text.len()..merged.text.len());
         }
         previous = Some(row);
     }
@@ -31,7 +33,7 @@ fn any_unit<'a>(table: &Table<'a>, row: usize) -> Option<&'a Unit<'a>> {
 }
 
 /// The rows that remain, in file order, each with its text.
-fn survivors(table: &Table<'_>, marker_size: usize) -> Vec<(usize, Merged)> {
+fn survivors<'a>(table: &Table<'a>, marker_size: usize) -> Vec<(usize, Piece<'a>)> {
     let homes: Vec<Option<usize>> = (0..table.rows.len()).map(|row| home(table, row)).collect();
     let mut members: HashMap<Option<usize>, Versions<Vec<usize>>> = HashMap::new();
     for (side, rows) in table.row_of.iter().enumerate() {
@@ -62,12 +64,12 @@ fn home(table: &Table<'_>, row: usize) -> Option<usize> {
     }
 }
 
-fn add_members(
-    table: &Table<'_>,
+fn add_members<'a>(
+    table: &Table<'a>,
     members: &mut HashMap<Option<usize>, Versions<Vec<usize>>>,
     group: Option<usize>,
     marker_size: usize,
-    pieces: &mut Vec<(usize, Merged)>,
+    pieces: &mut Vec<(usize, Piece<'a>)>,
 ) {
     let Some(lists) = members.remove(&group) else { return };
     for row in order::merge(table, &lists) {
@@ -82,7 +84,7 @@ fn add_members(
             let next = table.rows[row].places[side].and_then(|place| table.cuts[side].units.get(place + 1));
             next.is_some_and(|next| next.parent == table.rows[row].places[side])
         });
-        pieces.push((row, piece.unwrap_or_else(|| Merged { text: heading.text.to_owned(), conflicts: 0 })));
+        pieces.push((row, piece.unwrap_or_else(|| Piece::clean(heading.text))));
         let before = pieces.len();
         add_members(table, members, Some(row), marker_size, pieces);
         let is_emptied = heading.date.is_some() && had_members == [true, true];

@@ -1,5 +1,6 @@
 //! Merges the text of one unit.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::units::Unit;
@@ -8,23 +9,40 @@ use crate::diff::field_changes;
 use crate::model::{EntryRef, FieldName, Status, body};
 use crate::text::slice;
 
+/// A unit's merged text, which most often is that of one side.
+pub(super) struct Piece<'a> {
+    pub(super) text: Cow<'a, str>,
+    pub(super) conflicts: usize,
+}
+
+impl<'a> Piece<'a> {
+    pub(super) fn clean(text: impl Into<Cow<'a, str>>) -> Self {
+        Self { text: text.into(), conflicts: 0 }
+    }
+}
+
+impl From<Merged> for Piece<'_> {
+    fn from(merged: Merged) -> Self {
+        Self { text: merged.text.into(), conflicts: merged.conflicts }
+    }
+}
+
 /// `None` if the unit is gone.
-pub(super) fn merge(
-    units: Versions<Option<&Unit<'_>>>,
+pub(super) fn merge<'a>(
+    units: Versions<Option<&Unit<'a>>>,
     is_guessed: bool,
     marker_size: usize,
-) -> Option<Merged> {
-    let clean = |text: String| Merged { text, conflicts: 0 };
+) -> Option<Piece<'a>> {
     let texts = units.map(|unit| unit.map(|unit| unit.text));
     if let Some(text) = settled(texts) {
-        return text.map(|text| clean(text.to_owned()));
+        return text.map(Piece::clean);
     }
     let [base, ours, theirs] = texts.map(Option::unwrap_or_default);
-    let conflict = || lines::conflict(ours, theirs, marker_size);
+    let conflict = || Piece::from(lines::conflict(ours, theirs, marker_size));
     match units.map(|unit| unit.and_then(|unit| unit.entry)) {
-        [None, None, None] => Some(lines::merge([base, ours, theirs], marker_size)),
+        [None, None, None] => Some(lines::merge([base, ours, theirs], marker_size).into()),
         [old, Some(our), Some(their)] if !is_guessed => {
-            Some(by_field(old, our, their).map_or_else(conflict, clean))
+            Some(by_field(old, our, their).map_or_else(conflict, Piece::clean))
         }
         // A new list number or a pinned id is no reason to keep what the other side removed.
         [Some(old), Some(kept), None] | [Some(old), None, Some(kept)] if says_the_same(old, kept) => None,

@@ -39,19 +39,18 @@ impl<'a> Table<'a> {
             let guessed = by_place(&cuts[0].units, &cuts[side].units, &mut partners, role);
             guessed.into_iter().for_each(|row| table.rows[row].is_guessed = true);
             for (index, (unit, partner)) in cuts[side].units.iter().zip(partners).enumerate() {
-                let name = match unit.entry {
+                let group = unit.parent.map(|parent| table.row_of[side][parent]);
+                let name = || match unit.entry {
                     Some(entry) => (None, Form::Block, entry.id()),
-                    None => {
-                        (unit.parent.map(|parent| table.row_of[side][parent]), unit.form, unit.name.as_str())
-                    }
+                    None => (group, unit.form, unit.name.as_str()),
                 };
-                let twin = || added.get_mut(&name).filter(|_| side == 2)?.pop_front();
+                let twin = || added.get_mut(&name()).filter(|_| side == 2)?.pop_front();
                 let row = partner.or_else(twin).unwrap_or(table.rows.len());
                 if row == table.rows.len() {
                     table.rows.push(Row::default());
                     // Two equal lines of the changelog tell of two changes.
                     if side == 1 && !(role == FileRole::Changelog && unit.entry.is_some()) {
-                        added.entry(name).or_default().push_back(row);
+                        added.entry(name()).or_default().push_back(row);
                     }
                 }
                 table.rows[row].places[side] = Some(index);

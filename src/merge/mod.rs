@@ -14,6 +14,7 @@ mod properties;
 mod units;
 
 use crate::model::{Document, EntryRef, FileRole};
+use crate::text::slice;
 
 /// One thing in the common ancestor, on our side and on theirs.
 pub(crate) type Versions<T> = [T; 3];
@@ -70,17 +71,26 @@ fn merge_documents(documents: &Versions<Document>, marker_size: usize) -> Merged
     }
     let cuts = documents.each_ref().map(units::cut);
     let table = identity::Table::of(&cuts, base.role);
-    let (merged, mut chosen) = assemble::assemble(&table, marker_size);
-    chosen.sort_unstable();
-    let holds_the_chosen = |merged: &Merged| {
-        let document = Document::new("", &ours.name, merged.text.clone());
-        let mut found: Vec<&str> = document.entries().map(EntryRef::source).collect();
-        found.sort_unstable();
-        merged.conflicts > 0 || found == chosen
-    };
+    let (merged, chosen) = assemble::assemble(&table, marker_size);
+    if merged.conflicts > 0 {
+        return merged;
+    }
     // Units can change meaning as neighbours: a list item after a heading entry joins that entry.
-    Some(merged)
-        .filter(holds_the_chosen)
-        .or_else(|| Some(lines::merge(texts, marker_size)).filter(holds_the_chosen))
-        .unwrap_or_else(|| lines::conflict_around_changes(texts, marker_size))
+    let result = Document::new("", &ours.name, merged.text);
+    let chosen = chosen.iter().map(|span| slice(&result.text, span));
+    if result.entries().map(EntryRef::source).eq(chosen.clone()) {
+        return Merged { text: result.text, conflicts: 0 };
+    }
+    let by_line = lines::merge(texts, marker_size);
+    let reread = Document::new("", &ours.name, by_line.text.clone());
+    if by_line.conflicts > 0 || sorted(reread.entries().map(EntryRef::source)) == sorted(chosen) {
+        return by_line;
+    }
+    lines::conflict_around_changes(texts, marker_size)
+}
+
+fn sorted<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut texts: Vec<&str> = texts.collect();
+    texts.sort_unstable();
+    texts
 }

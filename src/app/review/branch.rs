@@ -1,10 +1,12 @@
 //! The work tree against the commit where its branch left a base.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::app::App;
 use crate::check::contracts::Waiver;
 use crate::error::Result;
 use crate::git::Git;
-use crate::model::{Snapshot, names};
+use crate::model::{EntryRef, Snapshot, names};
 use crate::text::paths;
 
 pub(super) struct Branch {
@@ -17,6 +19,40 @@ pub(super) struct Branch {
 }
 
 impl App {
+    /// The entries of `now` that one side of a merge removed while the other moved them. Git merges
+    /// file by file, so no driver can see that.
+    pub(super) fn revived<'a>(
+        &self,
+        git: Git<'_>,
+        base: &str,
+        now: &'a Snapshot,
+    ) -> Result<Vec<EntryRef<'a>>> {
+        let folder = &self.store.folder;
+        let mut revived = HashSet::new();
+        for commits in git.merges_since(base, folder)? {
+            let [fork, ours, theirs] = commits.map(|commit| git.snapshot(&commit, folder));
+            let (fork, sides) = (fork?, [ours?, theirs?]);
+            // What becomes of each entry on each side: `None` if it is gone, else where it is now.
+            let [ours, theirs] = sides.each_ref().map(|side| {
+                let changes = crate::diff::changes(&fork, side).into_iter();
+                changes.filter_map(|change| Some((change.before?, change.after))).collect::<HashMap<_, _>>()
+            });
+            for (remover, mover) in [(&ours, &theirs), (&theirs, &ours)] {
+                let removed = remover.iter().filter(|(_, new)| new.is_none());
+                let moved = removed.filter_map(|(old, _)| {
+                    (*mover.get(old)?).filter(|new| new.document.name != old.document.name)
+                });
+                revived.extend(moved.map(|new| (new.document.name.clone(), new.id().to_owned())));
+            }
+        }
+        if revived.is_empty() {
+            return Ok(Vec::new());
+        }
+        let is_revived =
+            |entry: &EntryRef<'a>| revived.contains(&(entry.document.name.clone(), entry.id().to_owned()));
+        Ok(now.entries().filter(is_revived).collect())
+    }
+
     pub(super) fn branch(&self, git: Git<'_>, base: &str) -> Result<Branch> {
         let commit = git.merge_base(base)?;
         let mut before = git.snapshot(&commit, &self.store.folder)?;

@@ -48,18 +48,20 @@ pub(crate) struct Counts {
 impl App {
     /// `snapshot` must hold everything, the archive too.
     pub(crate) fn check(&self, snapshot: &Snapshot, request: &CheckRequest) -> Result<CheckReport> {
-        let (branch, disk) = match &request.base {
-            None => (None, Disk::new(&self.store)),
+        let (branch, disk, revived) = match &request.base {
+            None => (None, Disk::new(&self.store), Vec::new()),
             Some(base) => {
                 let git = Git::open(&self.store.root, "--base")?;
                 let branch = self.branch(git, base)?;
                 let disk = Disk::with_base(&self.store, git, &branch.commit)?;
-                (Some(branch), disk)
+                let revived = self.revived(git, &branch.commit, snapshot)?;
+                (Some(branch), disk, revived)
             }
         };
         let base = branch.as_ref().map(|branch| Base {
             snapshot: &branch.before,
             changes: diff::changes(&branch.before, snapshot),
+            revived,
             changed_code: &branch.changed_code,
             waivers: &branch.waivers,
             hides_removed: request.hides_removed,

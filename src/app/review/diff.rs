@@ -1,6 +1,6 @@
 //! `diff`: what a branch does to memory, and which memory governs its code.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use crate::check::{self, contracts::Waiver};
 use crate::diff::{self, SettingChange};
 use crate::error::Result;
 use crate::git::Git;
-use crate::model::{Document, FieldName, FileRole, Kind, Snapshot, Status, Supersessions};
+use crate::model::{Document, EntryRef, FieldName, FileRole, Kind, Snapshot, Status, Supersessions};
 use crate::pack;
 use crate::text::{dates::Date, globs::Glob, normalize, secrets, slice};
 
@@ -81,7 +81,13 @@ impl App {
             format!("the base's {} cannot be read, so its entries count as added", document.file)
         });
 
-        let (changes, settings) = (diff::changes(before, after), check::setting_changes(before, after));
+        let (mut changes, settings) = (diff::changes(before, after), check::setting_changes(before, after));
+        let mut erased: HashSet<_> = self.revived(git, &branch.commit, after)?.into_iter().collect();
+        erased.extend(changes.iter().filter(|change| change.is_erased).filter_map(|change| change.after));
+        for change in &mut changes {
+            change.is_erased |= change.after.is_some_and(|entry| erased.contains(&entry));
+        }
+        let is_shown = |entry| request.disclosure != Disclosure::Published || !erased.contains(&entry);
         let entries = changes.iter().flat_map(|change| change.before.into_iter().chain(change.after));
         let told: BTreeSet<&str> = entries
             .map(|entry| entry.document.file.as_str())
@@ -95,7 +101,7 @@ impl App {
             packs: if is_same { Vec::new() } else { pack_sizes(before, after, self.clock.today_in_utc()) },
             settings,
             files,
-            governing: governing(after, &branch.changed_code),
+            governing: governing(after, &branch.changed_code, is_shown),
             diagnostics: Diagnostics { warnings: warnings.collect(), errors: Vec::new() },
             merge_base: branch.commit.clone(),
             waivers: branch.waivers.clone(),
@@ -152,7 +158,11 @@ fn pack_sizes(before: &Snapshot, after: &Snapshot, today: Date) -> Vec<PackSize>
     tasks.into_iter().map(size).collect()
 }
 
-fn governing(snapshot: &Snapshot, changed: &[String]) -> Vec<Governing> {
+fn governing<'a>(
+    snapshot: &'a Snapshot,
+    changed: &[String],
+    is_shown: impl Fn(EntryRef<'a>) -> bool,
+) -> Vec<Governing> {
     let supersessions = Supersessions::of(snapshot);
     let modules = snapshot.manifest().modules.iter();
     let by_module: HashMap<&str, &String> =
@@ -170,7 +180,7 @@ fn governing(snapshot: &Snapshot, changed: &[String]) -> Vec<Governing> {
                 .find_map(|glob| *by_glob.entry(glob).or_insert_with(|| first_match(glob))),
             None => by_module.get(entry.document.name.as_str()).copied(),
         };
-        governing.extend(path.map(|path| Governing {
+        governing.extend(path.filter(|_| is_shown(entry)).map(|path| Governing {
             named: Named::of(entry),
             kind: entry.kind,
             file: entry.document.file.clone(),

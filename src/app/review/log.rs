@@ -10,7 +10,7 @@ use crate::diff::{self, Change};
 use crate::error::{Error, Result};
 use crate::git::{Commit, Git, Objects};
 use crate::model::{EntryRef, Snapshot};
-use crate::text::strip_prefix_ignoring_case;
+use crate::text::{secrets, strip_prefix_ignoring_case};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct LogReport {
@@ -108,7 +108,7 @@ impl Trail<'_> {
                 commit: commit.map(|commit| commit.id.clone()),
                 date: commit.map(|commit| commit.date.clone()),
                 author: commit.map(|commit| commit.author.clone()),
-                subject: commit.map(|commit| commit.subject.clone()),
+                subject: commit.map(|commit| secrets::masked(&commit.subject)),
                 change: view,
             };
             self.events.push((event, commit.is_some_and(|commit| commit.parents.len() > 1), state.clone()));

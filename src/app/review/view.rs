@@ -1,12 +1,15 @@
 //! One change as reports show it: owned, with credentials masked and erased text withheld.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use crate::diff::words::{self, Run};
 use crate::diff::{self, Change, ChangeKind, FieldChange};
 use crate::model::body::{self, Body};
 use crate::model::{EntryRef, FieldName, Kind};
-use crate::text::{normalize::one_line, secrets};
+use crate::text::{normalize::one_line, secrets, terms};
 
 /// How much of the text that is no longer in the store may be shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -49,12 +52,7 @@ pub(crate) struct Named {
 
 impl Named {
     pub(super) fn of(entry: EntryRef<'_>) -> Self {
-        // A derived title is cut short, perhaps in the middle of a credential.
-        let title = match secrets::find(entry.source()).is_empty() {
-            true => entry.title(),
-            false => crate::text::normalize::shortened(&secrets::masked(&body::wording(entry)), 72),
-        };
-        Self { id: entry.id().to_owned(), title }
+        Self { id: entry.id().to_owned(), title: words::masked_title(entry) }
     }
 }
 
@@ -67,32 +65,54 @@ pub(super) fn views(changes: &[Change<'_>], disclosure: Disclosure) -> Vec<Chang
         };
         fingerprints(change.after) > fingerprints(change.before)
     });
+    // A purge leaves no trace. It shows only in a word that goes with an entry and from another one too.
+    let gone_words = LazyCell::new(|| {
+        let gone = changes.iter().filter(|change| change.after.is_none());
+        gone.flat_map(|change| telling_words(change.entry)).collect::<HashSet<_>>()
+    });
+    let drops_a_gone_word = |change: &Change<'_>| {
+        change.before.zip(change.after).is_some_and(|(old, new)| {
+            !gone_words.is_empty()
+                && telling_words(old).difference(&telling_words(new)).any(|word| gone_words.contains(word))
+        })
+    };
     let view = |change: &Change<'_>| {
+        let is_gone = change.after.is_none();
         let hides_the_past = match disclosure {
             Disclosure::Everything => false,
-            Disclosure::Local => change.after.is_none() && change.kind == ChangeKind::Forgotten,
-            Disclosure::Published => change.after.is_none() || erases,
+            Disclosure::Local if is_gone => change.is_erased || change.kind == ChangeKind::Forgotten,
+            Disclosure::Local => erases && drops_a_gone_word(change),
+            Disclosure::Published => is_gone || erases || change.is_erased || drops_a_gone_word(change),
         };
-        view(change, hides_the_past)
+        let hides_the_present = disclosure == Disclosure::Published && change.is_erased;
+        view(change, change.before.filter(|_| !hides_the_past), change.after.filter(|_| !hides_the_present))
     };
     changes.iter().map(view).collect()
 }
 
-fn view(change: &Change<'_>, hides_the_past: bool) -> ChangeView {
+/// The words of an entry and its fields that could name a topic.
+fn telling_words(entry: EntryRef<'_>) -> HashSet<String> {
+    const COMMON: [&str; 24] = [
+        "a", "all", "always", "an", "and", "are", "as", "at", "be", "by", "decision", "every", "for", "in",
+        "is", "it", "never", "not", "of", "on", "reason", "the", "to", "with",
+    ];
+    let mut words = HashSet::new();
+    terms::for_each_word(entry.source(), |word| _ = words.insert(word.to_lowercase()));
+    words.retain(|word| !COMMON.contains(&word.as_str()));
+    words
+}
+
+/// `before` and `after` are the sides that may be shown.
+fn view<'a>(change: &Change<'a>, before: Option<EntryRef<'a>>, after: Option<EntryRef<'a>>) -> ChangeView {
     let entry = change.entry;
-    let before = change.before.filter(|_| !hides_the_past);
-    let shown = change.after.or(before);
+    let shown = after.or(before);
     let (id, title) = shown.map(Named::of).map(|named| (named.id, named.title)).unzip();
     let body = shown.map(Body::of).unwrap_or_default();
     let safe = |text: &str| secrets::masked(&one_line(text));
-    let mut owners: Vec<String> = before
-        .iter()
-        .chain(&change.after)
-        .filter_map(|entry| entry.value(FieldName::Owner))
-        .map(safe)
-        .collect();
+    let mut owners: Vec<String> =
+        before.iter().chain(&after).filter_map(|entry| entry.value(FieldName::Owner)).map(safe).collect();
     owners.dedup();
-    let both = before.zip(change.after);
+    let both = before.zip(after);
     let mut fields = both.map(|(old, new)| diff::field_changes(old, new)).unwrap_or_default();
     fields.retain(|field| !is_bookkeeping(field, change.kind));
     fields

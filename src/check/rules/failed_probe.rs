@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::check::probes::{self, Probe};
 use crate::check::{Finding, Rule, Subject};
+use crate::diff::words::masked_title;
 use crate::model::EntryRef;
 use crate::pack;
 
@@ -93,17 +94,16 @@ fn failures<'a, 'p>(subject: &Subject<'a>, probe: &'p Probe) -> Vec<(&'p str, St
             Ok(entry) if loaded.contains(entry.id()) => {}
             Ok(entry) => failures.push((
                 id.as_str(),
-                format!("needs {id} \"{}\", which its pack lacks: {}", entry.title(), why_not(entry)),
+                format!("needs {id} \"{}\", which its pack lacks: {}", masked_title(entry), why_not(entry)),
             )),
             Err(error) => failures.push((id.as_str(), format!("needs {id}, but {}", error.message))),
         }
     }
     for id in &probe.must_not {
         let barred = find(id).ok().filter(|entry| loaded.contains(entry.id()));
-        failures
-            .extend(barred.map(|entry| {
-                (id.as_str(), format!("bars {id} \"{}\", which its pack holds", entry.title()))
-            }));
+        failures.extend(barred.map(|entry| {
+            (id.as_str(), format!("bars {id} \"{}\", which its pack holds", masked_title(entry)))
+        }));
     }
     failures
 }

@@ -127,3 +127,24 @@ fn forgetting_hard_what_was_forgotten_softly_is_no_loss() {
     assert_eq!(project.findings(&["--base=HEAD"]), NONE);
     project.run(&["diff", "HEAD"]).says("forgotten").never_says("yeast");
 }
+
+#[test]
+fn a_chain_of_supersessions_explains_a_loss_though_its_middle_is_archived() {
+    let project = Project::on_a_branch();
+    for (old, new) in [("Never round", "Weigh yeast."), ("Weigh yeast", "Use starter.")] {
+        project.ok(&["add", new, "--type=constraint", "--supersedes", &project.id_titled(old), "--apply"]);
+    }
+    project.ok(&["compact", "--target=constraints.md", "--apply"]);
+    assert!(project.read_memory("archive/constraints.md").contains("Weigh yeast."));
+    assert_eq!(project.findings(&["--base=main"]), NONE);
+}
+
+#[test]
+fn a_successor_that_never_loads_lifts_no_ban() {
+    let project = Project::on_a_branch();
+    project.swap("do-not-use.md", "Id: cups01", "Id: cups01\nStatus: superseded\nSuperseded-By: dead01");
+    project
+        .memory("inbox.md", "- Nothing.\n  - Id: dead01\n  - Status: superseded\n  - Supersedes: cups01\n");
+    project.write("src/cake.py", "cups(2)\n");
+    project.run(&["check", "--base=main"]).exits(1).says("error[forbidden-code]").says("nothing replaces it");
+}

@@ -174,3 +174,18 @@ fn resolve_previews_and_leaves_alone_what_was_settled_by_hand() {
     project.memory("inbox.md", "<<<<<<< a\n- A.\n=======\n- B.\n>>>>>>> b\n").commit("Commit the markers");
     project.run(&["resolve", "--apply"]).exits(1).says("settle it by hand");
 }
+
+#[test]
+fn t2_a_purge_that_a_move_undid_is_reported_and_not_published() {
+    let purge: &dyn Fn(&Project) = &|project| _ = project.ok(&["forget", "spelt", "--mode=purge", "--apply"]);
+    let shift: &dyn Fn(&Project) =
+        &|project| _ = project.ok(&["edit", &project.id_titled("Soak"), "--area=dough", "--apply"]);
+    for (ours, theirs) in [(purge, shift), (shift, purge)] {
+        let project = Project::new().with_driver();
+        project.memory("constraints.md", "# Constraints\n\n- Soak spelt overnight.\n- Sift twice.\n");
+        project.diverge(ours, theirs);
+        project.merge_theirs().exits(0);
+        project.run(&["check", "--base=theirs"]).says("one side of a merge removed this constraint");
+        project.run(&["diff", "theirs", "--format=markdown"]).exits(0).never_says("spelt");
+    }
+}

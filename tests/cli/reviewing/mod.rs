@@ -3,6 +3,7 @@
 mod against_base;
 mod check;
 mod diff;
+mod disclosure;
 mod forbid;
 mod log;
 mod merging;
