@@ -90,9 +90,17 @@ fn list(store: &Store) -> Result<Files> {
     Ok(files)
 }
 
-/// Where `path` really is, if that is inside the project.
+/// Where `path` really is, if that is inside the project and outside `.git`. A link must also lead
+/// to its own sort of file, or one in a clone could put `.env` into a pack.
 fn inside(store: &Store, path: &Path) -> Option<PathBuf> {
-    dunce::canonicalize(path).ok().filter(|real| real.starts_with(&store.root))
+    let real = dunce::canonicalize(path).ok()?;
+    let is_in_git = real.strip_prefix(&store.root).ok()?.iter().any(|part| part.eq_ignore_ascii_case(".git"));
+    let is_markdown = |path: &Path| {
+        path.extension().is_some_and(|ending| ["md", "mdc", "markdown"].iter().any(|known| ending == *known))
+    };
+    let is_alike = (path.extension().is_some() && path.extension() == real.extension())
+        || (is_markdown(path) && is_markdown(&real));
+    (!is_in_git && (is_alike || real.is_dir())).then_some(real)
 }
 
 fn read_document(store: &Store, name: &str, path: Option<&Path>) -> Document {
@@ -100,7 +108,7 @@ fn read_document(store: &Store, name: &str, path: Option<&Path>) -> Document {
         Problem::new(
             ProblemKind::Unreadable,
             1,
-            "this link leads outside the project or nowhere, so it is not read",
+            "this link leads outside the project, to another sort of file or nowhere, so it is not read",
         )
     };
     match path.ok_or_else(outside).and_then(read_within_limit) {

@@ -242,3 +242,16 @@ fn links_and_permissions_survive_a_write() {
     symlink(&outside, &link).unwrap();
     project.refuses(1, &["add", "Try spelt."]).says("outside the project");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_cannot_put_other_files_into_memory() {
+    for target in [".env", ".git/config", ".git/notes.md"] {
+        let project = Project::new();
+        let link = project.write(target, "- Hidden words.\n").root.join("docs/memory/constraints.md");
+        std::fs::remove_file(&link).unwrap();
+        std::os::unix::fs::symlink(format!("../../{target}"), link).unwrap();
+        project.refuses(1, &["read", "--task", "planning"]).says("constraints.md").never_says("Hidden");
+        project.refuses(1, &["add", "Use cents.", "--type", "constraint"]);
+    }
+}
