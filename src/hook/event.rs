@@ -22,7 +22,9 @@ pub(super) struct Sent {
 /// `None` for an event that is none of ours.
 pub(super) fn read(host: Host, bytes: &[u8]) -> Result<Option<Sent>> {
     let json = String::from_utf8_lossy(bytes);
-    let value: Value = serde_json::from_str(json.trim_start_matches('\u{feff}'))
+    let json = json.trim_start_matches('\u{feff}');
+    let value: Value = serde_json::from_str(json)
+        .or_else(|_| serde_json::from_str(&without_lone_surrogates(json)))
         .map_err(|error| Error::invalid(format!("standard input holds no hook event: {error}")))?;
     let filled = |key| text(&value, key).filter(|text| !text.is_empty()).map(str::to_owned);
     let name =
@@ -46,6 +48,24 @@ pub(super) fn read(host: Host, bytes: &[u8]) -> Result<Option<Sent>> {
         cwd: filled("cwd").map(PathBuf::from),
         event: Event { host, session: filled("session_id"), subagent: filled("agent_id"), moment },
     }))
+}
+
+/// JavaScript escapes half of a character when a string was cut inside it, which serde refuses.
+fn without_lone_surrogates(json: &str) -> String {
+    let unit =
+        |text: &str, at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some((plain, escape)) = rest.find('\\').and_then(|at| rest.split_at_checked(at)) {
+        let (length, is_lone) = match (unit(escape, 0), unit(escape, 6)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (12, false),
+            (Some(0xD800..=0xDFFF), _) => (6, true),
+            _ => (2, false),
+        };
+        let Some((escape, after)) = escape.split_at_checked(length) else { break };
+        mended.extend([plain, if is_lone { "\u{fffd}" } else { escape }]);
+        rest = after;
+    }
+    mended + rest
 }
 
 fn text<'a>(object: &'a Value, key: &str) -> Option<&'a str> {

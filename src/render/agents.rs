@@ -12,6 +12,15 @@ impl Report for DoneReport {
         for waived in &self.waived {
             page.put(style::WARNING, "Waived: ").line(describe(waived));
         }
+        for proposed in &self.proposed {
+            page.put(style::WARNING, "Only proposed: ").line(describe(proposed));
+        }
+        if !self.proposed.is_empty() {
+            page.line(
+                "`custodian check --base` fails until a maintainer promotes the candidate, \
+                or a commit has the trailer `Memory: none - REASON`.",
+            );
+        }
         match &self.trailer {
             Some(trailer) => {
                 page.line("For `custodian check --base`, end the commit message with:").line(trailer)
@@ -20,6 +29,7 @@ impl Report for DoneReport {
                 "Write it with `custodian add`, or waive it with `custodian done --nothing-durable REASON`.",
             ),
             None if self.contracts == 0 => page.line("Nothing is owed: the manifest has no contracts."),
+            None if !self.proposed.is_empty() => page.line("Nothing more is owed by this role."),
             None => page.line("Nothing is owed."),
         };
     }

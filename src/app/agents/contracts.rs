@@ -1,10 +1,11 @@
 //! Write contracts in a work tree: what a session's changes owe, the stop, and `done`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Reply;
+use super::baseline::{Baseline, Contents, PURPOSE, differing, entry_hashes, watched};
 use super::message::Message;
 use super::session::{self, Session, digest};
 use super::state::{self, StateFile};
@@ -14,39 +15,24 @@ use crate::edit::input;
 use crate::error::Result;
 use crate::git::Git;
 use crate::model::manifest::settings::{Contract, Right};
-use crate::model::{EntryRef, FieldName, Snapshot, body, names};
+use crate::model::{Snapshot, names};
 use crate::store::Scope;
-use crate::text::{globs::Glob, hash, normalize};
+use crate::text::{hash, normalize};
 
 pub(super) const REFUSAL: &str = "Before you stop: this work owes a write to project memory.";
 const WAYS_OUT: &str = "Record what should outlast this session with `custodian add TEXT --type TYPE --reason WHY` \
     (for a file in areas/, add `--area NAME`). If nothing should, run `custodian done --nothing-durable \"REASON\"`. \
     Never invent an entry to meet a contract.";
 const WAIVERS: &str = "waivers";
-const PURPOSE: &str = "a write contract";
 const MOST_PATHS_SHOWN: usize = 10;
-
-/// Content hashes, by the hash of each file's path.
-type Contents = BTreeMap<String, String>;
-
-/// The work tree as a session found it.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Baseline {
-    /// A hash of the contracts that it was taken for.
-    contracts: String,
-    /// `None` before the first commit.
-    head: Option<String>,
-    /// The watched files that already differed from `head`.
-    dirty: Contents,
-    /// A hash of each entry in the files that contracts ask for.
-    entries: BTreeSet<String>,
-}
 
 #[derive(Debug, Serialize)]
 pub(crate) struct DoneReport {
     pub(crate) contracts: usize,
     pub(crate) owed: Vec<Owed>,
     pub(crate) waived: Vec<Owed>,
+    /// Met only by an inbox candidate, which `check --base` does not accept.
+    pub(crate) proposed: Vec<Owed>,
     /// The commit trailer that carries the waiver to `check --base`.
     pub(crate) trailer: Option<String>,
     #[serde(flatten)]
@@ -54,31 +40,6 @@ pub(crate) struct DoneReport {
 }
 
 impl App {
-    /// Takes the session's baseline, unless it has one for these contracts. Without git there is none.
-    pub(super) fn watch_contracts(&self, snapshot: &Snapshot, session: &mut Session) {
-        let contracts = &snapshot.manifest().settings.contracts;
-        let fingerprint = || digest(&[&serde_json::to_string(contracts).unwrap_or_default()]);
-        if contracts.is_empty() || !session.is_kept() {
-            session.record.baseline = None;
-        } else if session.record.baseline.as_ref().is_none_or(|old| old.contracts != fingerprint()) {
-            session.record.baseline = self.baseline(snapshot, fingerprint()).ok();
-        }
-    }
-
-    fn baseline(&self, snapshot: &Snapshot, fingerprint: String) -> Result<Baseline> {
-        let git = Git::open(&self.store.root, PURPOSE)?;
-        let contracts = &snapshot.manifest().settings.contracts;
-        let head = git.commit("HEAD").ok();
-        let dirty = watched(contracts, differing(git, head.as_deref())?);
-        let files = contracts.iter().flat_map(|contract| &contract.write).map(String::as_str);
-        Ok(Baseline {
-            contracts: fingerprint,
-            head,
-            dirty: dirty.iter().map(|path| (digest(&[path]), self.content_hash(path))).collect(),
-            entries: entry_hashes(snapshot, files.chain([names::INBOX])).collect(),
-        })
-    }
-
     pub(super) fn before_stop(
         &self,
         snapshot: &Snapshot,
@@ -86,10 +47,11 @@ impl App {
         was_refused: bool,
     ) -> Result<Reply> {
         let Some(baseline) = &session.record.baseline else { return Ok(Reply::Nothing) };
-        if !self.roles.allow(snapshot.manifest(), Right::Propose)? {
+        let contracts = self.contracts_in_reach(snapshot)?;
+        if contracts.is_empty() || !self.roles.allow(snapshot.manifest(), Right::Propose)? {
             return Ok(Reply::Nothing);
         }
-        let owed = self.owed_since(snapshot, baseline)?;
+        let owed = self.owed_since(snapshot, &contracts, baseline)?;
         let debts: BTreeSet<String> = owed
             .iter()
             .flat_map(|owed| owed.paths.iter().map(|path| digest(&[&owed.contract.write.join("\n"), path])))
@@ -112,7 +74,7 @@ impl App {
         Ok(message.into_refusal())
     }
 
-    /// What is owed for the changes since `HEAD`, and for those that a stop was last refused for.
+    /// What is owed for the changes since `HEAD`, in the latest session, and in each whose stop was refused.
     /// With a reason, all that is owed is waived for as long as the files stay as they are.
     pub(crate) fn done(&self, nothing_durable: Option<&str>) -> Result<DoneReport> {
         let reason = nothing_durable.map(|reason| input::filled("reason", reason)).transpose()?;
@@ -122,6 +84,7 @@ impl App {
             contracts: manifest.settings.contracts.len(),
             owed: Vec::new(),
             waived: Vec::new(),
+            proposed: Vec::new(),
             trailer: None,
             diagnostics: Diagnostics::of_store(&snapshot, |_| false),
         };
@@ -134,27 +97,31 @@ impl App {
             Some(head) => git.snapshot(head, &snapshot.folder)?,
             None => Snapshot::new(&snapshot.folder, []),
         };
-        let contracts = self.contracts_in_reach(&snapshot)?;
-        let changed = self.unwaived(watched(&contracts, differing(git, head.as_deref())?));
-        let mut owed = contracts::owed(&contracts, &changed, &before, &snapshot);
+        let changed = self.unwaived(watched(&manifest.settings.contracts, differing(git, head.as_deref())?));
 
         // An agent may have committed its work. A shell does not know its session, so a waiver covers all.
         let records = session::records(&self.store);
-        let open = records
+        let baselines: Vec<&Baseline> = records
             .iter()
+            .filter_map(|record| Some((record.baseline.as_ref()?, !record.refused.is_empty())))
             .enumerate()
-            .filter(|(place, record)| reason.is_some() || (*place == 0 && !record.refused.is_empty()));
-        for baseline in open.filter_map(|(_, record)| record.baseline.as_ref()) {
-            for debt in self.owed_since(&snapshot, baseline).unwrap_or_default() {
-                match owed.iter_mut().find(|known| known.contract == debt.contract) {
-                    Some(known) => {
-                        known.paths.extend(debt.paths);
-                        known.paths.sort();
-                        known.paths.dedup();
-                    }
-                    None => owed.push(debt),
-                }
+            .filter(|(place, (_, was_refused))| reason.is_some() || *place == 0 || *was_refused)
+            .map(|(_, (baseline, _))| baseline)
+            .collect();
+        let owed_under = |contracts: &[Contract]| {
+            let mut owed = contracts::owed(contracts, &changed, &before, &snapshot);
+            for baseline in &baselines {
+                merge(&mut owed, self.owed_since(&snapshot, contracts, baseline).unwrap_or_default());
             }
+            owed
+        };
+        let in_reach = self.contracts_in_reach(&snapshot)?;
+        let owed = owed_under(&in_reach);
+        if in_reach != manifest.settings.contracts {
+            report.proposed = owed_under(&manifest.settings.contracts);
+            report
+                .proposed
+                .retain(|debt| owed.iter().all(|open| open.contract != with_inbox(&debt.contract)));
         }
         match reason.filter(|_| !owed.is_empty()) {
             Some(reason) => {
@@ -168,21 +135,25 @@ impl App {
         Ok(report)
     }
 
-    fn owed_since(&self, snapshot: &Snapshot, baseline: &Baseline) -> Result<Vec<Owed>> {
+    fn owed_since(
+        &self,
+        snapshot: &Snapshot,
+        contracts: &[Contract],
+        baseline: &Baseline,
+    ) -> Result<Vec<Owed>> {
         let git = Git::open(&self.store.root, PURPOSE)?;
-        let contracts = self.contracts_in_reach(snapshot)?;
         let mut suspects: BTreeSet<String> = differing(git, baseline.head.as_deref())?.into_iter().collect();
         if !baseline.dirty.is_empty() {
             // A file that was put back as it is in `head` has changed too.
             let tracked = git.names(&["ls-files", "-z"])?.into_iter();
             suspects.extend(tracked.filter(|path| baseline.dirty.contains_key(&digest(&[path]))));
         }
-        let mut changed = watched(&contracts, suspects);
+        let mut changed = watched(contracts, suspects);
         changed.retain(|path| {
             baseline.dirty.get(&digest(&[path])).is_none_or(|old| *old != self.content_hash(path))
         });
         // The record holds no text to rebuild the old store from, so its hashes decide what is met.
-        let mut armed = contracts::owed(&contracts, &self.unwaived(changed), snapshot, snapshot);
+        let mut armed = contracts::owed(contracts, &self.unwaived(changed), snapshot, snapshot);
         armed.retain(|owed| {
             entry_hashes(snapshot, owed.contract.write.iter().map(String::as_str))
                 .all(|entry| baseline.entries.contains(&entry))
@@ -192,14 +163,14 @@ impl App {
 
     /// A caller that may only propose meets a contract through the inbox.
     fn contracts_in_reach(&self, snapshot: &Snapshot) -> Result<Vec<Contract>> {
-        let mut contracts = snapshot.manifest().settings.contracts.clone();
-        if !self.roles.allow(snapshot.manifest(), Right::Write)? {
-            contracts.iter_mut().for_each(|contract| contract.write.push(names::INBOX.to_owned()));
-        }
-        Ok(contracts)
+        let contracts = &snapshot.manifest().settings.contracts;
+        Ok(match self.roles.allow(snapshot.manifest(), Right::Write)? {
+            true => contracts.clone(),
+            false => contracts.iter().map(with_inbox).collect(),
+        })
     }
 
-    fn content_hash(&self, path: &str) -> String {
+    pub(super) fn content_hash(&self, path: &str) -> String {
         match self.store.read_bytes(path) {
             Ok(Some(bytes)) => hash::of_parts([bytes], 16),
             Ok(None) => "absent".to_owned(),
@@ -222,6 +193,25 @@ impl App {
     }
 }
 
+fn with_inbox(contract: &Contract) -> Contract {
+    let mut contract = contract.clone();
+    contract.write.push(names::INBOX.to_owned());
+    contract
+}
+
+fn merge(owed: &mut Vec<Owed>, more: Vec<Owed>) {
+    for debt in more {
+        match owed.iter_mut().find(|known| known.contract == debt.contract) {
+            Some(known) => {
+                known.paths.extend(debt.paths);
+                known.paths.sort();
+                known.paths.dedup();
+            }
+            None => owed.push(debt),
+        }
+    }
+}
+
 /// One debt, in a sentence.
 pub(crate) fn describe(owed: &Owed) -> String {
     let mut paths: Vec<String> = owed.paths.iter().take(MOST_PATHS_SHOWN).cloned().collect();
@@ -234,48 +224,4 @@ pub(crate) fn describe(owed: &Owed) -> String {
         owed.contract.when.join(", "),
         paths.join(", ")
     )
-}
-
-/// The files that are not as in the commit `head`, be they committed since, staged or untracked.
-fn differing(git: Git<'_>, head: Option<&str>) -> Result<Vec<String>> {
-    let mut paths = match head {
-        Some(head) => git.names(&[
-            "diff",
-            "--name-only",
-            "--no-renames",
-            "--relative",
-            "-z",
-            "--end-of-options",
-            head,
-            "--",
-        ])?,
-        None => git.names(&["ls-files", "-z"])?,
-    };
-    paths.extend(git.names(&["ls-files", "--others", "--exclude-standard", "-z"])?);
-    Ok(paths)
-}
-
-fn watched(contracts: &[Contract], paths: impl IntoIterator<Item = String>) -> Vec<String> {
-    let globs: Vec<Glob> =
-        contracts.iter().flat_map(|contract| &contract.when).map(|glob| Glob::new(glob)).collect();
-    paths.into_iter().filter(|path| globs.iter().any(|glob| glob.matches(path))).collect()
-}
-
-/// A hash for each entry, or prose file, that `write` names. White space and pinned ids do not count.
-fn entry_hashes<'a>(
-    snapshot: &Snapshot,
-    write: impl Iterator<Item = &'a str>,
-) -> impl Iterator<Item = String> {
-    let store = snapshot.file("");
-    let globs: Vec<Glob> = write.map(|name| Glob::new(name.strip_prefix(&store).unwrap_or(name))).collect();
-    let of_entry = |entry: EntryRef<'_>| {
-        let fields = entry.fields.iter().filter(|field| field.name != FieldName::Id);
-        let values: Vec<String> = fields.map(|field| field.values.join("\n")).collect();
-        digest(&[&entry.document.name, &body::wording(entry), &values.join("\n")])
-    };
-    let named = snapshot.documents().filter(move |file| globs.iter().any(|glob| glob.matches(&file.name)));
-    named.flat_map(move |file| match file.role.holds_entries() {
-        true => file.entries().map(of_entry).collect(),
-        false => vec![digest(&[&file.name, &normalize::one_line(&file.text)])],
-    })
 }

@@ -25,6 +25,7 @@ enum Correction<'a> {
 
 impl App {
     pub(super) fn correct(&self, memory: &Memory<'_>, session: &mut Session, message: &mut Message) {
+        self.correct_personal(memory.snapshot, session, message);
         if session.record.delivered.is_empty() {
             return;
         }

@@ -9,10 +9,13 @@ use crate::app::App;
 use crate::check::forbid::{self, Violation};
 use crate::model::manifest::settings::BeforeEdit;
 use crate::model::{EntryRef, FieldName, Kind, Snapshot, body};
+use crate::store::{Location, Scope, Store};
 use crate::text::normalize;
 
 const HELD: &str = "This edit was held once, and nothing was written: project memory governs the file. \
     Read what follows, then make the edit again, changed if it has to be.";
+const DENIED: &str =
+    "This edit is denied, and nothing was written: it adds code that project memory forbids.";
 const GOVERNS: &str = "Project memory governs the file that you are editing:";
 const MOST_TOKENS: usize = 1500;
 const MOST_VIOLATIONS: usize = 5;
@@ -43,9 +46,27 @@ impl App {
         edits: &[FileEdit],
         session: &mut Session,
     ) -> Reply {
-        let edits = self.outside_store(memory.snapshot, edits);
-        let mut message = Message::default();
-        let is_denied = self.deny_forbidden(memory.snapshot, &edits, &mut message);
+        let (mut own, mut denials) = (Vec::new(), Vec::new());
+        for edit in edits {
+            match self.in_another_tree(&edit.path) {
+                Some(other) => denials.extend(other.snapshot(Scope::Routable).iter().flat_map(|snapshot| {
+                    let path = self.working_dir.join(&edit.path);
+                    let path = other.project_path(&path.to_string_lossy());
+                    let path = path.filter(|path| !path.starts_with(&snapshot.file("")));
+                    other.denials(snapshot, path.map(|path| (path, &edit.change)).as_slice())
+                })),
+                None => own.push(edit),
+            }
+        }
+        let edits = self.outside_store(memory.snapshot, own);
+        denials.extend(self.denials(memory.snapshot, &edits));
+        let (mut message, is_denied) = (Message::default(), !denials.is_empty());
+        if is_denied {
+            message.say(DENIED);
+        }
+        for denial in denials.iter().take(MOST_VIOLATIONS) {
+            message.say(denial);
+        }
         // An edit is held only if its second try is sure to be known as one.
         if memory.snapshot.manifest().settings.hooks.before_edit == BeforeEdit::Hold && session.is_kept() {
             let mut held = Message::default();
@@ -61,7 +82,7 @@ impl App {
         let (mut message, edits) = (Message::default(), self.outside_store(memory.snapshot, edits));
         let mode = memory.snapshot.manifest().settings.hooks.before_edit;
         // An agent that works for an hour on one prompt should not wait that long for a correction.
-        if mode != BeforeEdit::Off && !edits.is_empty() {
+        if !edits.is_empty() {
             self.correct(memory, session, &mut message);
         }
         if mode == BeforeEdit::After {
@@ -70,20 +91,40 @@ impl App {
         message.into_context()
     }
 
+    /// The application over the store of the file's own work tree, if that is another one.
+    fn in_another_tree(&self, path: &str) -> Option<Self> {
+        let file = match self.project_path(path) {
+            Some(inside) => {
+                let file = self.store.root.join(inside);
+                let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.store.root);
+                folders.any(|folder| folder.join(".git").exists()).then_some(())?;
+                file
+            }
+            None => self.working_dir.join(path),
+        };
+        let folder = file.ancestors().find(|folder| folder.is_dir())?;
+        let store = [Some(self.store.folder.clone()), None].into_iter().find_map(|memory_dir| {
+            let location = Location { working_dir: folder.to_owned(), project_root: None, memory_dir };
+            Store::discover(&location).ok().filter(|store| store.path().is_dir())
+        })?;
+        (store.root != self.store.root).then(|| Self { store, ..self.clone() })
+    }
+
     /// The edits to the project's own files, with paths from its root.
-    fn outside_store<'e>(&self, snapshot: &Snapshot, edits: &'e [FileEdit]) -> Vec<(String, &'e TextChange)> {
-        let placed = edits.iter().filter_map(|edit| Some((self.project_path(&edit.path)?, &edit.change)));
+    fn outside_store<'e>(
+        &self,
+        snapshot: &Snapshot,
+        edits: impl IntoIterator<Item = &'e FileEdit>,
+    ) -> Vec<(String, &'e TextChange)> {
+        let placed =
+            edits.into_iter().filter_map(|edit| Some((self.project_path(&edit.path)?, &edit.change)));
         placed.filter(|(path, _)| !path.starts_with(&snapshot.file(""))).collect()
     }
 
-    fn deny_forbidden(
-        &self,
-        snapshot: &Snapshot,
-        edits: &[(String, &TextChange)],
-        message: &mut Message,
-    ) -> bool {
+    /// One for each entry that forbids what `edits` add.
+    fn denials(&self, snapshot: &Snapshot, edits: &[(String, &TextChange)]) -> Vec<String> {
         if !snapshot.unarchived_entries().any(|entry| entry.field(FieldName::Forbid).is_some()) {
-            return false;
+            return Vec::new();
         }
         let mut denials = Vec::new();
         for (path, change) in edits {
@@ -98,15 +139,7 @@ impl App {
                 ));
             }
         }
-        if !denials.is_empty() {
-            message.say(
-                "This edit is denied, and nothing was written: it adds code that project memory forbids.",
-            );
-        }
-        for denial in denials.iter().take(MOST_VIOLATIONS) {
-            message.say(denial);
-        }
-        !denials.is_empty()
+        denials
     }
 
     /// The whole lines that `change` takes out of the file, and those that it puts in.

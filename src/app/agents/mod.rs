@@ -1,10 +1,12 @@
 //! Memory for running agents: what each moment of a session is told, and what it owes.
 
+mod baseline;
 mod contracts;
 mod corrections;
 mod edits;
 mod install;
 mod message;
+mod personal;
 mod relevance;
 mod session;
 mod settings;
@@ -92,7 +94,7 @@ impl App {
         let snapshot = self.snapshot(Scope::Routable)?;
         snapshot.sound_manifest()?;
         if event.subagent.is_none() {
-            self.watch_contracts(&snapshot, session);
+            self.watch_contracts(&snapshot, session, &event.moment);
         }
         match &event.moment {
             Moment::Start { source } => self.brief_agent(&snapshot, session, source == "resume"),

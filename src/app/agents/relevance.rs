@@ -26,6 +26,8 @@ const BAR: f32 = 1.0;
 const BAR_PER_ROOT_TERM: f32 = 0.3;
 /// One shared word counts only in a title, and in a prompt of at most so many terms.
 const MOST_TERMS_FOR_ONE_WORD: usize = 6;
+/// What loads only on request must share so many terms with a prompt that does not name its module.
+const LEAST_TERMS_ON_REQUEST: usize = 3;
 
 impl App {
     pub(super) fn recall(
@@ -48,7 +50,7 @@ impl App {
                 && entry.field(FieldName::Paths).is_some()
                 && entry.globs().any(|glob| paths.iter().any(|path| glob.matches(path)))
         });
-        let (sections, by_words): (Vec<_>, Vec<_>) = clear_matches(&prompt, &entries)
+        let (sections, by_words): (Vec<_>, Vec<_>) = clear_matches(&prompt, &entries, memory)
             .into_iter()
             .partition(|entry| entry.document.role == FileRole::Handbook);
 
@@ -110,7 +112,7 @@ fn ends_of(prompt: &str) -> String {
 }
 
 /// Best first.
-fn clear_matches<'a>(prompt: &str, entries: &[EntryRef<'a>]) -> Vec<EntryRef<'a>> {
+fn clear_matches<'a>(prompt: &str, entries: &[EntryRef<'a>], memory: &Memory<'_>) -> Vec<EntryRef<'a>> {
     let query = Query::new(prompt, &[]);
     let mut matcher = query.matcher();
     let mut terms_in = |text: &str| {
@@ -122,7 +124,17 @@ fn clear_matches<'a>(prompt: &str, entries: &[EntryRef<'a>]) -> Vec<EntryRef<'a>
     let unique_word = libm::logf(1.0 + (entries.len() as f32 - 0.5) / 1.5);
     let bar = unique_word * (BAR + BAR_PER_ROOT_TERM * (terms as f32).sqrt());
 
-    let scores = search::score(&query, entries);
+    let mut scores = search::score(&query, entries);
+    for (entry, score) in entries.iter().zip(&mut scores) {
+        let file = entry.document.name.rsplit('/').next().unwrap_or_default();
+        if (1..LEAST_TERMS_ON_REQUEST).contains(&score.typed_terms)
+            && entry.document.role != FileRole::Handbook
+            && !loads_unasked(*entry, memory)
+            && terms_in(file.trim_end_matches(".md")) == 0
+        {
+            score.value = 0.0;
+        }
+    }
     let best = scores.iter().map(|score| score.value).fold(0.0, f32::max);
     let mut clear: Vec<_> = entries
         .iter()

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
-use super::contracts::Baseline;
+use super::baseline::Baseline;
 use super::state::{self, StateFile};
 use super::{Event, Moment};
 use crate::app::App;
@@ -42,6 +42,8 @@ pub(super) struct Record {
     pub(super) delivered: BTreeMap<String, Given>,
     /// The files that delivered entries came from, by the hash of their names.
     pub(super) files: BTreeMap<String, SeenFile>,
+    /// A hash of the personal preferences, if the agent was given any.
+    pub(super) personal: Option<String>,
     /// Hashes of what is said only once.
     pub(super) told: BTreeSet<String>,
     pub(super) baseline: Option<Baseline>,
@@ -106,6 +108,10 @@ impl Session {
     /// Whether the next event will know what this one did.
     pub(super) fn is_kept(&self) -> bool {
         self.file.is_some()
+    }
+
+    pub(super) fn is_known_to(&self, store: &Store) -> bool {
+        state::exists(store, &format!("{PREFIX}{}", self.record.session))
     }
 
     /// Says whether the record is now on disk.

@@ -64,6 +64,9 @@ impl App {
         if let Some(brief) = brief.filter(|_| report.pack.fitted.brief.is_some()) {
             session.deliver(brief, &body::pack_text(brief, memory.today));
         }
+        if !report.pack.personal.is_empty() {
+            session.record.personal = super::personal::fingerprint();
+        }
         session.record.lacks_pack = false;
         Ok(message.into_context())
     }

@@ -77,6 +77,11 @@ pub(super) fn read_all<T: DeserializeOwned>(store: &Store, prefix: &str) -> Vec<
     files(store).filter(is_wanted).filter_map(read).collect()
 }
 
+/// Takes no lock, so it is safe while another file is held.
+pub(super) fn exists(store: &Store, name: &str) -> bool {
+    is_live(&store.state_path().join(FOLDER).join(format!("{name}.json")))
+}
+
 fn contents(file: &File) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(4096);
     file.take(MESSAGE_BYTES as u64).read_to_end(&mut bytes)?;

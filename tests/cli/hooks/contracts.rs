@@ -86,8 +86,9 @@ fn a_waiver_covers_the_files_as_they_are_even_once_committed() {
 fn a_proposer_meets_a_contract_through_the_inbox() {
     let project = contracted();
     project.write("src/a.py", "two\n");
+    project.run(&["done", "--as", "proposer"]).exits(1).never_says("Only proposed");
     add(&project, &["Count from two.", "--type", "decision", "--as", "proposer"]);
-    project.run(&["done", "--as", "proposer"]).exits(0);
+    project.run(&["done", "--as", "proposer"]).exits(0).says("promotes the candidate").says("Memory: none");
     project.run(&["done"]).exits(1);
 }
 
@@ -104,4 +105,54 @@ fn without_git_no_stop_is_blocked_and_before_the_first_commit_one_is() {
     project.write("src/b.py", "two\n");
     let reason = agent.stop();
     assert!(reason.contains("src/b.py") && !reason.contains("src/a.py"), "{reason}");
+}
+
+#[test]
+fn done_sees_the_commits_of_the_latest_session_and_of_every_refused_one() {
+    let project = contracted();
+    let agent = Agent::new(&project, "claude");
+    agent.start("startup");
+    project.write("src/a.py", "two\n").commit("Change");
+    project.run(&["done"]).exits(1).says("src/a.py");
+    assert_says(&agent.stop(), &["src/a.py"]);
+    for session in ["second", "third", "fourth"] {
+        Agent { session, ..agent }.start("startup");
+    }
+    project.run(&["done"]).exits(1).says("src/a.py");
+}
+
+#[test]
+fn changing_the_contracts_keeps_debts_and_payments_and_arms_no_older_change() {
+    for is_paid in [false, true] {
+        let project = contracted();
+        project.write("lib/old.py", "dirty before\n");
+        add(&project, &["Written before.", "--type", "constraint"]);
+        let agent = Agent::new(&project, "claude");
+        agent.start("startup");
+        project.write("src/a.py", "two\n").write("lib/new.py", "new\n");
+        if is_paid {
+            add(&project, &["Count from two.", "--type", "decision"]);
+        }
+        let manifest = project.read_memory("manifest.md");
+        let wider = format!("{CONTRACT}\n  - when: lib/**\n    write: constraints.md");
+        for settings in ["custodian: 1", &wider] {
+            project.memory("manifest.md", manifest.replace(CONTRACT, settings));
+            agent.prompt("go on");
+        }
+        let reason = agent.stop();
+        assert!(reason.contains("lib/new.py") && !reason.contains("old.py"), "{reason}");
+        assert_eq!(reason.contains("src/a.py"), !is_paid, "{reason}");
+    }
+}
+
+#[test]
+fn a_stop_in_a_linked_tree_counts_its_changes_only_for_a_session_from_another() {
+    let project = contracted();
+    let agent = Agent::new(&project, "claude");
+    agent.start("startup");
+    project.git(&["worktree", "add", "--quiet", "trees/w"]);
+    project.write("trees/w/src/a.py", "two\n");
+    let stop = |agent: Agent<'_>| agent.send(["Stop"; 2], json!({"cwd": project.root.join("trees/w")}));
+    assert_eq!(stop(Agent { session: "unknown", ..agent }), json!({}));
+    assert_says(&stop(agent).to_string(), &["block", "src/a.py"]);
 }

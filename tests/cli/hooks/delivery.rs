@@ -169,3 +169,28 @@ fn state_holds_no_text_stays_out_of_git_and_expires() {
     Agent { session: "second", ..agent }.start("startup");
     assert!(!path.exists());
 }
+
+#[test]
+fn a_profile_needs_a_clearer_match_or_its_name() {
+    let project = Project::copy_of("examples/monorepo");
+    let agent = Agent::new(&project, "claude");
+    agent.start("startup");
+    assert_eq!(agent.prompt("run the tests"), "");
+    assert_says(&agent.prompt("unlock a test bike for the canary"), &["while the canary runs"]);
+    assert_says(&agent.prompt("release at peak"), &["commuting peaks"]);
+}
+
+#[test]
+fn changed_and_forgotten_personal_preferences_reach_a_running_agent_once() {
+    let project = bakery();
+    let id = add(&project, &["Answer in French.", "--personal"]);
+    let agent = Agent::new(&project, "claude");
+    assert_says(&agent.start("startup"), &["in French"]);
+    assert_eq!(agent.prompt("go on"), "");
+    project.ok(&["edit", &id, "--personal", "--text", "Answer in Welsh.", "--apply"]);
+    assert_says(&agent.prompt("go on"), &["preferences have changed", "in Welsh"]);
+    assert_eq!(agent.prompt("go on"), "");
+    project.ok(&["forget", "--id", &id, "--personal", "--apply"]);
+    let told = agent.wrote("a.py");
+    assert!(told.contains("preferences have changed") && !told.contains("Welsh"), "{told}");
+}

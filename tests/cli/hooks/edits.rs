@@ -100,3 +100,36 @@ fn h1_many_governing_entries_hold_an_edit_only_once_and_within_the_cap() {
     assert!(reason.len() <= 10_000 && reason.contains("more: run `custodian read"), "{reason}");
     assert_eq!(agent.write("src/a.py", "pass"), "");
 }
+
+#[test]
+fn an_edit_in_another_work_tree_is_held_to_that_trees_store() {
+    let project = forbidding("hooks: {before-edit: 'off'}");
+    project.commit("Start");
+    for tree in [".claude/worktrees/w", "../beside"] {
+        project.git(&["worktree", "add", "--quiet", tree]);
+        for agent in HOSTS.map(|host| Agent::new(&project, host)) {
+            assert_says(&agent.write(&format!("{tree}/src/new/a.py"), "t = utcnow()"), &["times1"]);
+            assert_eq!(agent.write(&format!("{tree}/tools/a.py"), "t = utcnow()"), "");
+        }
+    }
+}
+
+#[test]
+fn a_lone_surrogate_does_not_hide_forbidden_code() {
+    let project = forbidding("hooks: {before-edit: 'off'}");
+    let mut event = Agent::new(&project, "claude").writing("src/a.py", "t = utcnow() # HALVES");
+    event["hook_event_name"] = "PreToolUse".into();
+    let event = event.to_string().replace("HALVES", r"\ud83d \ude00 \ud83d\ud83d\ude00 \\ud83d \uD83D");
+    let answer = project.run_with_input(&["hook", "claude"], event).exits(0).json();
+    let reason = answer["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
+    assert_says(reason, &["times1", "\u{fffd} \u{fffd} \u{fffd}😀 \\ud83d \u{fffd}"]);
+}
+
+#[test]
+fn corrections_follow_an_edit_even_with_holds_off() {
+    let project = forbidding("hooks: {before-edit: 'off'}");
+    let agent = Agent::new(&project, "claude");
+    agent.start("startup");
+    project.memory("constraints.md", CONSTRAINTS.replace("the zone", "the offset"));
+    assert_says(&agent.wrote("src/a.py"), &["the offset"]);
+}
