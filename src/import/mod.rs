@@ -150,6 +150,11 @@ pub(crate) fn run(
     Ok(jobs.into_iter().map(|job| job.tally).collect())
 }
 
+/// Whether anything was ever imported into this store.
+pub(crate) fn has_run(draft: &Draft) -> bool {
+    !receipts::read(&draft.snapshot()).is_empty()
+}
+
 fn report_credentials(draft: &mut Draft, source: &Source) {
     let mut counter = lines::Counter::new(&source.text);
     for secret in secrets::find(&source.text) {

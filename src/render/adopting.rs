@@ -26,6 +26,10 @@ const COUNTS: [(&str, Count); 8] = [
 
 impl Report for ImportReport {
     fn write_text(&self, page: &mut Page) {
+        if self.sources.is_empty() && self.follows_import {
+            page.line("All is imported: the known places hold no text that the store lacks.");
+            return;
+        }
         if self.sources.is_empty() {
             page.line("Nothing to import: no decision records, rule files, memory bank or instruction files were read.");
             page.line("For a source in another place, run `custodian import PATH`.");

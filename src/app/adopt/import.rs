@@ -1,6 +1,6 @@
 //! `import`: reads the sources, and plans their way into the store.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
 use serde::Serialize;
@@ -40,6 +40,9 @@ pub(crate) struct ImportReport {
     pub(crate) sources: Vec<SourceReport>,
     /// One for each file that is thinned.
     pub(crate) always_loaded: Vec<Load>,
+    /// An earlier import took place, and no source went unread in this one.
+    #[serde(skip)]
+    pub(crate) follows_import: bool,
     #[serde(flatten)]
     pub(crate) change: ChangeReport,
 }
@@ -75,16 +78,26 @@ impl App {
                 Err(error) => warnings.push(format!("{error}; save it as UTF-8 to thin it")),
             }
         }
+        for place in places.iter().filter(|_| request.thin && !request.paths.is_empty()) {
+            let mut own = sources.iter().filter(|source| is_within(&source.path, &place.path)).peekable();
+            if own.peek().is_some() && own.all(|source| source.format != Format::Instructions) {
+                warnings.push(format!(
+                    "{} is not thinned: --thin shortens only instruction files, such as {AGENTS}",
+                    place.path
+                ));
+            }
+        }
         let options = Options {
             keep: request.keep.clone(),
             again: request.again,
             assume_accepted: request.assume_accepted,
             agents: self.store.project_file(AGENTS).ok(),
         };
-        let outcome = RefCell::default();
+        let (outcome, has_run) = (RefCell::default(), Cell::new(false));
         let right = if request.thin { Right::Admin } else { Right::Write };
         let change = self.change(right, Gate::Sound, consent, |draft| {
             let before = draft.clone();
+            has_run.set(import::has_run(&before));
             draft.summary.warnings.extend(warnings.iter().cloned());
             let tallies = import::run(draft, &sources, &options, &self.store)?;
             outcome.replace((tallies, load::compared(self, &sources, &before, draft)));
@@ -94,7 +107,8 @@ impl App {
         let reports = sources.into_iter().zip(tallies);
         let sources =
             reports.map(|(source, tally)| SourceReport { source: source.path, format: source.format, tally });
-        Ok(ImportReport { sources: sources.collect(), always_loaded, change })
+        let follows_import = has_run.get() && unread.is_empty();
+        Ok(ImportReport { sources: sources.collect(), always_loaded, follows_import, change })
     }
 
     fn place(&self, typed: &str, format: Option<Format>) -> Result<Place> {

@@ -1,6 +1,6 @@
 //! Reads a decision log with the store's own parser, so that every shape of entry is known.
 
-use super::standing::Standing;
+use super::standing::{Standing, unstruck};
 use super::{Decision, leading_number};
 use crate::edit::layout::{derived_title, is_date_group};
 use crate::import::Source;
@@ -55,7 +55,8 @@ fn decision(line: usize, title: String, statement: String, reason: Option<String
         statement,
         reason: standing.reason(status, reason),
         standing,
-        successor: status.to_owned(),
+        requirement: standing.requirement(status),
+        successor: unstruck(status).into_owned(),
     }
 }
 

@@ -34,6 +34,8 @@ struct Decision {
     statement: String,
     reason: Option<String>,
     standing: Standing,
+    /// Why it is only a candidate.
+    requirement: Option<String>,
     /// The words and links after "superseded".
     successor: String,
 }
@@ -56,7 +58,8 @@ impl Decision {
         let statement =
             Some(clean(&self.statement)).filter(|text| !text.is_empty()).unwrap_or_else(|| title.clone());
         let reason = self.reason.as_deref().map(clean).filter(|reason| !reason.is_empty());
-        Self { title, statement, reason, ..self }
+        let requirement = self.requirement.as_deref().map(clean);
+        Self { title, statement, reason, requirement, ..self }
     }
 
     fn hash(&self) -> String {

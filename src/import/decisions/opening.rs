@@ -10,22 +10,29 @@ const MORE: &str = "[…]";
 const FEWEST_TOKENS: usize = 30;
 
 /// About `room` tokens from the start of `blocks`. Sense comes before brevity: the first sentence is
-/// always whole, and so is what a lead-in announces, up to twice the room.
+/// always whole, and so is what a lead-in announces, up to twice the room. An opening list
+/// is followed by the last paragraph, which has a room of its own.
 pub(super) fn opening(source: &Source, relinked: &Relinked<'_>, blocks: &[Block], room: usize) -> String {
     let (text, room) = (source.text.as_str(), room.max(FEWEST_TOKENS));
     let says_something = |block: &&Block| {
-        let words = slice(text, &block.content);
-        let is_image = || {
-            words.starts_with("![")
-                && inline::links(words).iter().any(|image| image.span.len() == words.len())
-        };
         !matches!(block.kind, BlockKind::Comment | BlockKind::Rule | BlockKind::Html | BlockKind::Heading(_))
-            && !is_image()
+            && !is_image(slice(text, &block.content))
     };
     let outer: Vec<&Block> =
         blocks.iter().filter(|block| block.depth == 0).skip_while(|block| !says_something(block)).collect();
     let run: Vec<&Block> = outer.iter().copied().take_while(says_something).collect();
     let Some(start) = run.first().map(|first| first.span.start) else { return String::new() };
+
+    let own = outer.split(|block| block.heading_level().is_some()).next().unwrap_or_default();
+    let cut_at = |end: usize| match list_and_conclusion(text, own).filter(|(_, last)| end < last.span.end) {
+        Some((list_end, last)) => {
+            let conclusion = opening(source, relinked, std::slice::from_ref(last), room);
+            let end = end.min(list_end);
+            let has_gap = !slice(text, &(end..last.span.start)).trim().is_empty();
+            format!("{}\n\n{conclusion}", finished(source, relinked, start..end, has_gap))
+        }
+        None => finished(source, relinked, start..end, true),
+    };
 
     let room = room.saturating_sub(tokens::count(MORE));
     let (mut end, mut sound_end, mut used, mut is_announced) = (start, None, 0, false);
@@ -41,7 +48,7 @@ pub(super) fn opening(source: &Source, relinked: &Relinked<'_>, blocks: &[Block]
                 Some(_) => room,
             };
             if used + tokens::count(&relinked.definitions_for(&(start..stop))) > allowed {
-                return finished(source, relinked, start..sound_end.unwrap_or(end), true);
+                return cut_at(sound_end.unwrap_or(end));
             }
             end = stop;
             is_announced = announces(piece, block.kind == BlockKind::Paragraph && stop == block.span.end);
@@ -55,7 +62,21 @@ pub(super) fn opening(source: &Source, relinked: &Relinked<'_>, blocks: &[Block]
         .iter()
         .take_while(|block| block.heading_level().is_none())
         .any(says_something);
-    finished(source, relinked, start..end, is_cut || is_announced)
+    if is_cut || is_announced { cut_at(end) } else { finished(source, relinked, start..end, false) }
+}
+
+/// A section that opens with a lead-in and a list often weighs options, and concludes only in its last
+/// paragraph. Returns where the list ends, and that paragraph.
+fn list_and_conclusion<'a>(text: &str, blocks: &[&'a Block]) -> Option<(usize, &'a Block)> {
+    let (lead_in, rest) = blocks.split_first()?;
+    let list = rest.iter().take_while(|block| block.kind == BlockKind::Item).last()?;
+    let last = rest.iter().copied().rfind(|block| {
+        let words = slice(text, &block.content);
+        block.kind == BlockKind::Paragraph && !is_image(words) && inline::definitions(words).is_empty()
+    })?;
+    let leads_up = |block: &Block| announces(slice(text, &block.span), true);
+    (lead_in.kind == BlockKind::Paragraph && leads_up(lead_in) && !leads_up(last))
+        .then_some((list.span.end, last))
 }
 
 /// The same of the first paragraphs alone, and nothing if they only lead up to a list or a figure.
@@ -71,6 +92,10 @@ pub(super) fn prose_opening(
         sentence_ends(words).last().map_or(String::new(), |end| format!("{} {MORE}", slice(words, &(0..end))))
     });
     sound.unwrap_or(words)
+}
+
+fn is_image(words: &str) -> bool {
+    words.starts_with("![") && inline::links(words).iter().any(|image| image.span.len() == words.len())
 }
 
 /// Whether these words only lead up to what follows them.

@@ -1,7 +1,7 @@
 //! Reads one decision record, in Nygard's layout or in MADR's.
 
 use super::opening::{opening, prose_opening};
-use super::standing::Standing;
+use super::standing::{Standing, unstruck};
 use super::{Decision, leading_number, succession};
 use crate::import::format::{self, plain};
 use crate::import::relink::Relinked;
@@ -102,7 +102,10 @@ impl<'a> Record<'a> {
         let quoted = of_kind(BlockKind::Quote).flat_map(|quote| self.words(quote).lines());
         let lines = prose_lines(text, blocks).map(|line| slice(text, &line.content)).chain(quoted);
         let mut pairs = lines.flat_map(|line| line.split(['·', '|'])).filter_map(|part| {
-            inline::labelled(part.trim_start_matches(|mark: char| !mark.is_alphanumeric() && mark != '*'))
+            // A label that is struck out keeps its tildes, and so matches no name.
+            inline::labelled(
+                part.trim_start_matches(|mark: char| !mark.is_alphanumeric() && !"*~".contains(mark)),
+            )
         });
         let in_table = |table: &Block| {
             let header: Vec<&str> = self.words(table).lines().next()?.trim_matches('|').split('|').collect();
@@ -177,9 +180,10 @@ pub(super) fn read(source: &Source, relinked: &Relinked<'_>, limit: usize) -> Op
         question.map(|blocks| prose_opening(source, relinked, blocks, room.saturating_sub(used) * 2 / 3));
     let notice =
         || record.head().iter().map(|block| record.words(block)).filter(|_| standing == Standing::Superseded);
+    let current_status = unstruck(&status);
     let named = record.value("superseded by").or_else(|| record.setting("superseded-by"));
     let successor = named.map(|name| format!("superseded by {name}")).or_else(|| {
-        [status.as_str()]
+        [&*current_status]
             .into_iter()
             .chain(notice())
             .find(|text| succession::named_in(text).is_some())
@@ -196,6 +200,7 @@ pub(super) fn read(source: &Source, relinked: &Relinked<'_>, limit: usize) -> Op
         statement,
         reason: standing.reason(&status, question),
         standing,
+        requirement: standing.requirement(&status),
         successor: successor.unwrap_or_default(),
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::pairing::{Match, Stamp, matches, stored_hash};
-use super::standing::Standing;
+use super::standing::{REMARK, Standing};
 use super::{Decision, succession};
 use crate::edit::layout::{self, Arrival, NewEntry, Rewrite};
 use crate::error::{Error, ErrorKind, Result};
@@ -123,7 +123,12 @@ impl<'a> Changes<'a> {
         let is_renamed =
             stamp.path != path && context.project.bytes(stamp.path).is_ok_and(|file| file.is_none());
         let (is_reworded, is_restated) = (stamp.hash != new.hash, stamp.standing != standing);
-        if !(is_reworded || is_restated || is_renamed) || (stamp.path != path && !is_renamed) {
+        // A requirement that a person wrote is theirs.
+        let required = entry.value(FieldName::PromotionRequirement);
+        let is_remarked = entry.kind == Kind::Candidate
+            && required != decision.requirement.as_deref()
+            && required.map_or(is_reworded, |required| required.starts_with(REMARK));
+        if !(is_reworded || is_restated || is_renamed || is_remarked) || (stamp.path != path && !is_renamed) {
             tally.unchanged += 1;
             return None;
         }
@@ -132,6 +137,9 @@ impl<'a> Changes<'a> {
             rewrite.statement = Some(decision.statement.clone());
             rewrite.reason = Some(decision.reason.clone().unwrap_or_default());
             rewrite.title = Some(decision.title.clone());
+        }
+        if is_remarked {
+            rewrite = rewrite.with(FieldName::PromotionRequirement, decision.requirement.clone());
         }
         if is_renamed {
             let evidence = entry.values(FieldName::Evidence).map(|value| value.replace(stamp.path, path));
@@ -175,6 +183,7 @@ impl<'a> Changes<'a> {
                 FieldName::Kind,
                 FieldName::Status,
                 FieldName::CandidateType,
+                FieldName::PromotionRequirement,
                 FieldName::ImportedFrom,
                 FieldName::Date,
             ];
@@ -203,6 +212,7 @@ impl<'a> Changes<'a> {
                 (stamp.standing == Standing::Superseded).then(|| Status::Superseded.to_string()),
             ),
             (FieldName::CandidateType, (kind == Kind::Candidate).then(|| Kind::Decision.to_string())),
+            (FieldName::PromotionRequirement, decision.requirement.clone()),
             (FieldName::Id, Some(id.to_owned())),
             (FieldName::ImportedFrom, Some(stamp.written())),
         ];

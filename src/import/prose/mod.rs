@@ -108,6 +108,8 @@ pub(super) fn import(draft: &mut Draft, jobs: &mut [&mut Job<'_>], context: Cont
             _ => {}
         }
     }
+    let areas = pending.iter().filter(|(_, target, _)| *target == Target::Area);
+    rules::report_stale_routes(draft, areas.map(|(job, ..)| &**job));
     thin::add_blocks(draft, pending.iter().map(|(job, ..)| job.source), context.options)
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::edit::{index, input};
 use crate::error::Result;
-use crate::import::Source;
 use crate::import::format::Format;
+use crate::import::{Job, Source};
 use crate::markdown::splice::Splice;
 use crate::markdown::{front_matter, inline};
 use crate::model::manifest::Section;
+use crate::model::names;
 use crate::plan::Draft;
 use crate::text::{lines, normalize, secrets, slice, yaml};
 
@@ -36,8 +37,16 @@ fn settings(text: &str) -> BTreeMap<String, Vec<String>> {
     keys.filter_map(read).collect()
 }
 
-/// Lists `area` in the manifest with the rule's globs. It only ever adds to what is there.
-pub(super) fn route(draft: &mut Draft, source: &Source, area: &str) -> Result<()> {
+/// When a rule applies, in the manifest's terms.
+struct Routing {
+    paths: Vec<String>,
+    /// Globs that no area can have.
+    refused: Vec<String>,
+    is_always: bool,
+    description: Option<String>,
+}
+
+fn routing(source: &Source) -> Routing {
     let settings = settings(&source.text);
     let values = |key: &'static str| settings.get(key).into_iter().flatten();
     let written = ["globs", "paths", "applyto"].into_iter().flat_map(values);
@@ -52,7 +61,7 @@ pub(super) fn route(draft: &mut Draft, source: &Source, area: &str) -> Result<()
         .rule_folder()
         .and_then(|folder| source.path.split_once(folder))
         .map_or("", |(base, _)| base);
-    let mut paths: Vec<String> = Vec::new();
+    let (mut paths, mut refused): (Vec<String>, Vec<String>) = Default::default();
     for glob in &written {
         // To Cursor, a pattern without a folder means a name at any depth.
         let depth =
@@ -60,8 +69,7 @@ pub(super) fn route(draft: &mut Draft, source: &Source, area: &str) -> Result<()
         let rooted = format!("{base}{depth}{}", glob.trim_start_matches("./").trim_start_matches('/'));
         match input::glob(&rooted).ok().filter(|_| !glob.starts_with('!') && !glob.contains('`')) {
             Some(glob) => paths.extend((!paths.contains(&glob)).then_some(glob)),
-            None => draft
-                .warn(format!("{}: `{glob}` is no glob that an area can have, and is left out", source.path)),
+            None => refused.push(glob.clone()),
         }
     }
     let is_always = match source.format {
@@ -72,8 +80,52 @@ pub(super) fn route(draft: &mut Draft, source: &Source, area: &str) -> Result<()
     paths.extend((is_always && !base.is_empty()).then(|| format!("{base}**")));
     let description = normalize::one_line(&values("description").cloned().collect::<Vec<_>>().join(" "));
     let description = Some(secrets::masked(&description).replace("<!--", "")).filter(|text| !text.is_empty());
+    Routing { paths, refused, is_always: is_always && base.is_empty(), description }
+}
+
+/// Lists `area` in the manifest with the rule's globs. It only ever adds to what is there.
+pub(super) fn route(draft: &mut Draft, source: &Source, area: &str) -> Result<()> {
+    let Routing { paths, refused, is_always, description } = routing(source);
+    for glob in refused {
+        draft.warn(format!("{}: `{glob}` is no glob that an area can have, and is left out", source.path));
+    }
     index::list(draft, &index::Listing { name: area.to_owned(), paths, description })?;
-    if is_always && base.is_empty() { load_always(draft, area) } else { Ok(()) }
+    if is_always { load_always(draft, area) } else { Ok(()) }
+}
+
+/// Names the manifest lines that load a changed rule's area where none of its sources asks for it.
+/// They stay, since a person may have written them.
+pub(super) fn report_stale_routes<'a>(draft: &mut Draft, rules: impl Iterator<Item = &'a Job<'a>>) {
+    let mut by_area: BTreeMap<&String, Vec<&Job<'_>>> = BTreeMap::new();
+    for (area, job) in rules.filter_map(|job| Some((job.tally.into.first()?, job))) {
+        by_area.entry(area).or_default().push(job);
+    }
+    let snapshot = draft.snapshot();
+    let Some(document) = snapshot.document(names::MANIFEST) else { return };
+    let (manifest, text) = (snapshot.manifest(), document.text.as_str());
+    for (area, jobs) in by_area {
+        let Some(changed) = jobs.iter().find(|job| !job.is_settled) else { continue };
+        let stated: Vec<Routing> = jobs.iter().map(|job| routing(job.source)).collect();
+        let mut warn = |line: usize, when: &str| {
+            draft.warn(format!(
+                "{}:{line}: {area} still loads {when}, which {} does not ask for; take that out if it no longer applies",
+                document.file, changed.source.path
+            ));
+        };
+        if let Some(module) = manifest.module(area) {
+            for glob in
+                module.paths.iter().filter(|glob| stated.iter().all(|rule| !rule.paths.contains(glob)))
+            {
+                let quoted = format!("`{glob}`");
+                let below = slice(text, &module.span).lines().position(|line| line.contains(&quoted));
+                warn(module.line + below.unwrap_or_default(), &format!("for {quoted}"));
+            }
+        }
+        let always = manifest.always.iter().find(|file| file.name == *area);
+        if let Some(file) = always.filter(|_| stated.iter().all(|rule| !rule.is_always)) {
+            warn(file.line, "always");
+        }
+    }
 }
 
 /// A list that is no YAML and runs over several lines leaves its brackets on its ends.

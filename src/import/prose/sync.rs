@@ -243,7 +243,11 @@ impl Outcome {
         tally.into.extend(placing.file.clone());
         if section.holds_forgotten {
             tally.forgotten += 1;
-            return draft.warn(format!("{place}: this section holds forgotten text, which is skipped"));
+            draft.warn(format!("{place}: this section holds forgotten text, which is skipped"));
+            // Forgetting is an edit in the store, so the rest of the section may be held up by it.
+            if placing.fate != Fate::Edited {
+                return;
+            }
         }
         match (placing.fate, &placing.file) {
             (Fate::Unchanged, _) => tally.unchanged += 1,

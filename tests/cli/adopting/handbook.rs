@@ -183,3 +183,23 @@ fn a_memory_bank_fills_an_unwritten_brief_only() {
         assert_eq!(pack.contains("handbook/projectbrief.md"), is_written);
     }
 }
+
+#[test]
+fn a_link_to_another_chapter_survives_an_update() {
+    let project = initialised();
+    project.write("CLAUDE.md", "## Build\n\nRun make, then [t](#testing).\n\n## Testing\n\nTaste it.\n");
+    import(&project, &[]);
+    replace(&project, "CLAUDE.md", "Run make", "Run just");
+    import(&project, &[]);
+    assert!(project.read_memory("handbook/build.md").contains("Run just, then [t](testing.md#testing)."));
+}
+
+#[test]
+fn thinning_says_what_it_leaves_whole_and_when_all_is_imported() {
+    let project = initialised();
+    project.write("README.md", "## Shop\n\nOpen at seven.\n").write("AGENTS.md", GUIDE);
+    import(&project, &["README.md", "--thin"]).says("README.md is not thinned");
+    assert!(project.read("README.md").contains("Open at seven."));
+    import(&project, &["--thin"]).never_says("not thinned");
+    project.run(&["import"]).exits(0).says("All is imported").never_says("another place");
+}

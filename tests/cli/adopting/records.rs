@@ -257,3 +257,68 @@ fn branches_that_import_different_records_merge() {
     project.git(&["merge", "--no-edit", "one"]);
     import(&project, &[]).says("2 unchanged");
 }
+
+#[test]
+fn a_struck_out_status_does_not_count() {
+    let project = initialised();
+    let cases = [
+        ("Cups", "~~Accepted~~ Rejected", "tombstone", "active"),
+        ("Lard", "~~Accepted~~ Deprecated", "decision", "superseded"),
+        ("Suet", "<del>Accepted</del>\n\nRejected", "tombstone", "active"),
+        ("Rye", "~~Proposed~~ Accepted", "decision", "active"),
+        ("Oats", "~~Accepted~~", "candidate", "candidate"),
+    ];
+    for (number, (title, status, ..)) in cases.iter().enumerate() {
+        record(&project, &format!("{}-x", number + 1), title, status, &format!("We use {title}."));
+    }
+    import(&project, &["--assume-accepted"]);
+    for (title, _, kind, status) in cases {
+        assert_is(&project, title, kind, status);
+    }
+    project.run(&["show", &id(&project, "Cups")]).says("the status \"Rejected\"");
+}
+
+#[test]
+fn a_candidates_source_status_ends_with_its_candidacy() {
+    let project = initialised();
+    record(&project, "0001-rye", "1. Soak rye", "Proposed", "We will soak rye.");
+    record(&project, "0002-oats", "2. Toast oats", "Draft", "We will toast oats.");
+    import(&project, &[]);
+    replace(&project, "docs/adr/0002-oats.md", "Draft", "In review");
+    import(&project, &[]).says("1 updated");
+    for (title, status) in [("Soak rye", "Proposed"), ("Toast oats", "In review")] {
+        project
+            .run(&["show", &id(&project, title)])
+            .says(&format!("Promotion-Requirement: Its source has the status \"{status}\"."));
+    }
+    project.ok(&["promote", &id(&project, "Soak rye"), "--apply"]);
+    replace(&project, "docs/adr/0002-oats.md", "In review", "Accepted");
+    import(&project, &[]);
+    for title in ["Soak rye", "Toast oats"] {
+        assert_is(&project, title, "decision", "active");
+        project.run(&["show", &id(&project, title)]).says("Loaves vary.").never_says("Its source");
+    }
+}
+
+#[test]
+fn a_cut_list_of_options_keeps_its_conclusion() {
+    let project = initialised();
+    let weighing = "Gas has one more drawback that we weighed at length. ".repeat(30);
+    let decision = format!("We compared two ovens:\n\n1. gas\n2. wood\n\n{weighing}\n\nWood it is.");
+    record(&project, "0001-oven", "1. Pick an oven", "Accepted", &decision);
+    record(&project, "0002-fuel", "2. Pick a fuel", "Accepted", &format!("No gas. {weighing}\n\nAn aside."));
+    import(&project, &[]);
+    let shown = project.ok(&["show", &id(&project, "Pick an oven")]);
+    let words = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(words.contains("1. gas 2. wood […] Wood it is."), "{shown}");
+    project.run(&["show", &id(&project, "Pick a fuel")]).never_says("An aside.");
+}
+
+#[test]
+fn a_context_that_only_announces_is_no_reason() {
+    let project = initialised();
+    record(&project, "0001-rest", "1. Rest dough", "Accepted", "Dough rests.");
+    replace(&project, "docs/adr/0001-rest.md", "Loaves vary.", "Dough moves like this:\n\n![Flow](flow.png)");
+    import(&project, &[]);
+    project.run(&["show", &id(&project, "Rest dough")]).never_says("Reason").never_says("like this");
+}

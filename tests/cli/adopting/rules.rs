@@ -95,3 +95,31 @@ fn w16_a_forgotten_rule_does_not_return_and_a_lost_one_stays() {
     import(&project, &[]).says("more.mdc:4: this section holds forgotten text").never_says("suet");
     project.run(&["read"]).says("Sift rye.").says("Chill butter.").says("Salt late.").never_says("suet");
 }
+
+#[test]
+fn a_change_that_forgetting_holds_up_is_reported() {
+    let project = initialised();
+    project.write(".cursor/rules/web.mdc", "- Use hooks\n- No classes\n");
+    import(&project, &[]);
+    project.ok(&["forget", "No classes", "--apply"]);
+    import(&project, &[]).never_says("by hand");
+    replace(&project, ".cursor/rules/web.mdc", "Use hooks", "Use only hooks");
+    import(&project, &[]).says("holds forgotten text").says("bring the change over by hand");
+}
+
+#[test]
+fn a_route_that_its_rule_lost_is_reported_by_line() {
+    let project = initialised();
+    project.write(".cursor/rules/web.mdc", "---\nglobs: *.css\nalwaysApply: true\n---\n- Nest little.\n");
+    for (path, glob) in [(".cursor/rules/oven.mdc", "a/**"), (".claude/rules/oven.md", "b/**")] {
+        project.write(path, format!("---\npaths: {glob}\n---\n- Preheat.\n"));
+    }
+    import(&project, &[]).never_says("still loads");
+    replace(&project, ".cursor/rules/web.mdc", "*.css\nalwaysApply: true", "*.scss");
+    let run = import(&project, &[]);
+    let manifest = project.read_memory("manifest.md");
+    let line = |text: &str| manifest.lines().position(|line| line.contains(text)).unwrap() + 1;
+    run.says(&format!("manifest.md:{}: areas/web.md still loads for `**/*.css`", line("**/*.css")))
+        .says(&format!("manifest.md:{}: areas/web.md still loads always", line("- areas/web.md")))
+        .never_says("loads for `**/*.scss`");
+}
