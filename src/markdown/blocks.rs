@@ -84,6 +84,11 @@ pub(crate) struct TooDeep(pub(crate) usize);
 const PIECE_BYTES: usize = 128 << 10;
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Block>, TooDeep> {
+    // The parser would end a line at a stray CR, and two blocks would then share one of our lines.
+    if memchr::memchr_iter(b'\r', text.as_bytes()).any(|at| text.as_bytes().get(at + 1) != Some(&b'\n')) {
+        let lines: Vec<String> = text.split("\r\n").map(|line| line.replace('\r', " ")).collect();
+        return parse_in_pieces(&lines.join("\r\n"), PIECE_BYTES);
+    }
     parse_in_pieces(text, PIECE_BYTES)
 }
 

@@ -117,3 +117,13 @@ fn a_link_out_of_the_project_is_not_read() {
         .says("outside the project")
         .never_says("Private");
 }
+
+#[test]
+fn a_stray_carriage_return_splits_no_entry() {
+    let project = Project::new();
+    project.memory("constraints.md", "# C\n\n- Use gas.\r\r- Use steel.\n- Use rye.\n");
+    let listed = project.json(&["list"]);
+    let lines: Vec<_> =
+        listed["entries"].as_array().unwrap().iter().map(|entry| entry["line"].clone()).collect();
+    assert_eq!(lines, [3, 4]);
+}
