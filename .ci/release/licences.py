@@ -1,4 +1,4 @@
-"""Check the licence of every crate in the binary, and print their notices: licences.py [--check]."""
+"""Check the licence of each crate in the binary, and print their notices unless given --check."""
 
 import json
 import re
