@@ -3,8 +3,10 @@
 
 mod adopting;
 mod changing;
+mod frozen;
 mod harness;
 mod hooks;
+mod manual;
 mod mcp;
 mod reading;
 mod reviewing;

@@ -1,0 +1,42 @@
+//! A store as release 0.1 wrote it, with what that release answered. Later releases must give the
+//! same answers, so nothing under `tests/fixtures/format-1` is ever edited.
+
+use serde_json::Value;
+
+use crate::harness::Project;
+
+/// Later releases may add keys, and must keep every one that there was.
+#[track_caller]
+fn assert_covers(actual: &Value, expected: &Value, place: &str) {
+    match (actual, expected) {
+        (Value::Object(actual), Value::Object(expected)) => {
+            for (key, value) in expected {
+                let place = format!("{place}.{key}");
+                assert_covers(actual.get(key).unwrap_or_else(|| panic!("{place} is gone")), value, &place);
+            }
+        }
+        (Value::Array(actual), Value::Array(expected)) if actual.len() == expected.len() => {
+            actual.iter().zip(expected).for_each(|(actual, expected)| assert_covers(actual, expected, place));
+        }
+        _ => assert_eq!(actual, expected, "{place}"),
+    }
+}
+
+#[test]
+fn the_format_1_store_gives_the_same_answers() {
+    let answers = Project::copy_of("tests/fixtures/format-1/expected");
+    let cases: Vec<Value> = serde_json::from_str(&answers.read("cases.json")).unwrap();
+    assert!(cases.len() > 20);
+    for case in cases {
+        let project = Project::copy_of("tests/fixtures/format-1/project");
+        let arguments: Vec<&str> =
+            case["arguments"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect();
+        let run = project.run(&arguments).exits(case["exit"].as_i64().unwrap().try_into().unwrap());
+        let name = case["stdout"].as_str().unwrap();
+        if name.ends_with(".json") {
+            assert_covers(&run.json(), &serde_json::from_str(&answers.read(name)).unwrap(), name);
+        } else {
+            assert_eq!(run.stdout, answers.read(name), "{name}");
+        }
+    }
+}
