@@ -9,8 +9,8 @@ pub(super) const RULE: Rule = Rule {
     summary: "A file holds more tokens than its budget.",
     page: "Protocol 0.5 makes this an error. A ranked pack lets files grow, so `init` and `migrate` set it \
         to `warning`.",
-    hint: "shorten or compact the file, move entries to an area, or raise its budget; `custodian migrate` makes \
-        this a warning",
+    hint: "shorten or compact the file, move entries to an area, or raise its budget; if this is an error, \
+        `custodian migrate` makes it a warning",
     failing: &[
         ("manifest.md", "## Always load\n- brief.md\n\n## Context budget\n- constraints.md: 5 tokens max\n"),
         ("constraints.md", "- Always weigh the flour on a scale.\n"),

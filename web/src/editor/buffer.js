@@ -9,6 +9,7 @@ import { documentOf, extensions, replacement } from "./code.js";
 export class Buffer {
   #lock = new cm.Compartment();
   #syncs = 0;
+  #latestSync = Promise.resolve();
   #isRebasing = false;
   isDirty = false;
   /** Set while the file on disk is not the one that the unsaved edit started from. @type {FileView | null} */
@@ -52,10 +53,16 @@ export class Buffer {
   }
 
   /** Follows the disk, unless that would disturb an unsaved edit. */
-  async sync() {
-    const own = ++this.#syncs;
+  sync() {
+    this.#latestSync = this.#follow(++this.#syncs);
+    return this.#latestSync;
+  }
+
+  /** @param {number} own @returns {Promise<void>} */
+  async #follow(own) {
     const disk = await get("file", { file: this.file });
-    if (own !== this.#syncs) return;
+    // A call that was overtaken still ends only once the buffer knows the disk.
+    if (own !== this.#syncs) return this.#latestSync;
     const { text } = this;
     if (disk.text === this.base.text || disk.text === text) this.rebase(disk, text);
     else if (this.isDirty) this.newer = disk;
