@@ -12,8 +12,10 @@ from pathlib import Path
 
 Command = Sequence[str | Path]
 
+# Three runs a case and no warm-up, for the suites whose runs take seconds.
+IS_QUICK = bool(os.environ.get("BENCH_QUICK"))
 # The two commands take turns, so that a busy moment slows both.
-ROUNDS = 5
+ROUNDS = 1 if IS_QUICK else 5
 # `wc -w` counts bytes, not characters, in the C locale: the locale is part of the baseline.
 ENVIRONMENT = os.environ | {"LC_ALL": "C.UTF-8", "SOURCE_DATE_EPOCH": "1773489600"}
 
@@ -33,7 +35,6 @@ class Case:
     """Runs before each timed run, to undo what the last one wrote."""
     runs: int = 100
     exit_codes: tuple[int, ...] = (0,)
-    stdin: Path | None = None
 
 
 @dataclass
@@ -73,9 +74,9 @@ class Bench:
     def _median_seconds(self, case: Case) -> tuple[float, float]:
         export = self.scratch / "hyperfine.json"
         hyperfine = ["hyperfine", "--shell=none", "--output=pipe", "--ignore-failure"]
-        hyperfine += ["--warmup=2", f"--runs={max(2, case.runs // ROUNDS)}"]
+        runs = max(2, case.runs // ROUNDS)
+        hyperfine += ["--runs=3"] if IS_QUICK else ["--warmup=2", f"--runs={runs}"]
         hyperfine += [f"--prepare={quoted(case.prepare)}"] if case.prepare else []
-        hyperfine += [f"--input={case.stdin}"] if case.stdin else []
         hyperfine += [f"--export-json={export}", quoted(case.command), quoted(case.baseline)]
         own: list[float] = []
         baseline: list[float] = []
@@ -103,10 +104,7 @@ def peak_mib(case: Case) -> float:
         subprocess.run(case.prepare, cwd=case.cwd, env=ENVIRONMENT, check=True, capture_output=True)
     is_bsd = sys.platform == "darwin"
     command = ["/usr/bin/time", "-l" if is_bsd else "--format=%M maximum resident", *case.command]
-    given = case.stdin.read_text(encoding="utf-8") if case.stdin else ""
-    run = subprocess.run(
-        command, cwd=case.cwd, env=ENVIRONMENT, input=given, capture_output=True, text=True
-    )
+    run = subprocess.run(command, cwd=case.cwd, env=ENVIRONMENT, capture_output=True, text=True)
     if run.returncode not in case.exit_codes:
         sys.exit(f"{case.name}: `{quoted(case.command)}` exited {run.returncode}\n{run.stderr}")
     line = next(line for line in reversed(run.stderr.splitlines()) if "maximum resident" in line)

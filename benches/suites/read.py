@@ -27,4 +27,6 @@ def run(bench: Bench) -> None:
     large = large_store(bench.scratch / "large")
     count_words = ["wc", "-w", "docs/memory/decisions.md"]
     cases.append(Case("read, 10,000 decisions", large, read, count_words, BOUND, most_mib=64))
+    huge = large_store(bench.scratch / "huge", 100_000)
+    cases.append(Case("read, 100,000 decisions", huge, read, count_words, runs=10))
     bench.compare(cases)
