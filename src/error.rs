@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::text::secrets;
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -63,6 +65,12 @@ impl Error {
         if names.is_empty() { self } else { self.hint(format!("did you mean: {}", names.join(", "))) }
     }
 
+    /// Errors quote what was typed or stored, which may be a credential.
+    pub(crate) fn masked(self) -> Self {
+        let hints = self.hints.iter().map(|hint| secrets::masked(hint)).collect();
+        Self { message: secrets::masked(&self.message), hints, ..self }
+    }
+
     pub(crate) fn exit_code(&self) -> u8 {
         match self.kind {
             ErrorKind::Invalid => 2,
@@ -82,14 +90,14 @@ impl fmt::Display for Error {
     }
 }
 
-impl From<anyhow::Error> for Error {
-    fn from(error: anyhow::Error) -> Self {
-        Self::io(format!("{error:#}"))
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::io(error.to_string())
     }
 }
 
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
-        anyhow::Error::from(error).into()
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::io(error.to_string())
     }
 }

@@ -1,7 +1,10 @@
-//! Generators that the property tests share.
+//! Generators and stand-ins that the property tests share.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::edit::Project;
+use crate::error::Result;
 
 pub(crate) const MANIFEST: &str = "# Memory Manifest
 
@@ -40,6 +43,19 @@ const WORDS: [&str; 12] = [
     "面包",
     "knead",
 ];
+
+/// A project with nothing outside its store.
+pub(crate) struct NoFiles;
+
+impl Project for NoFiles {
+    fn bytes(&self, _path: &str) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+
+    fn is_folder(&self, _path: &str) -> bool {
+        false
+    }
+}
 
 /// The same cases on every run.
 pub(crate) fn seeded(cases: u32) -> Config {

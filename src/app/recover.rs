@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::change::{FileReport, unified_diff};
+use super::change::FileReport;
 use super::{App, Diagnostics};
 use crate::error::Result;
 use crate::model::manifest::settings::Right;
@@ -37,14 +37,7 @@ impl App {
         }
         if keep.is_none() {
             let contested = writer.contested()?;
-            report.contested = contested
-                .iter()
-                .map(|change| FileReport {
-                    file: change.file.clone(),
-                    is_new: change.old.is_none(),
-                    diff: (!is_secret).then(|| unified_diff(change)),
-                })
-                .collect();
+            report.contested = contested.iter().map(|change| FileReport::new(change, is_secret)).collect();
         }
         if report.contested.is_empty() {
             report.recovered = writer.recover(keep)?;

@@ -112,10 +112,7 @@ fn show_entry(snapshot: &Snapshot, entry: EntryRef<'_>) -> ShowReport {
     for field in &entry.fields {
         fields.entry(field.name.as_str()).or_default().extend(field.values.iter().cloned());
     }
-    let mut groups: Vec<String> = entry
-        .groups()
-        .map(|(_, group)| normalize::one_line(slice(&entry.document.text, &group.title)))
-        .collect();
+    let mut groups: Vec<String> = entry.group_titles().map(normalize::one_line).collect();
     groups.reverse();
     ShowReport {
         entry: EntrySummary::new(entry, Supersessions::of(snapshot).status(entry)),

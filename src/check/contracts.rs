@@ -1,6 +1,7 @@
 //! Write contracts: a change to some code owes a write to some memory file.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use serde::Serialize;
 
@@ -47,29 +48,39 @@ pub(crate) fn owed(
 }
 
 fn is_met(contract: &Contract, before: &Snapshot, after: &Snapshot) -> bool {
-    let store = after.file("");
-    let globs: Vec<Glob> =
-        contract.write.iter().map(|name| Glob::new(name.strip_prefix(&store).unwrap_or(name))).collect();
-    let mut named =
-        after.documents().filter(|document| globs.iter().any(|glob| glob.matches(&document.name)));
-    named.any(|document| says_more(before.document(&document.name), document))
+    let says_more = |new: &Document| {
+        let old = before.document(&new.name);
+        diff::differs(old, Some(new)) && {
+            let known: HashSet<String> = old.into_iter().flat_map(writings).collect();
+            writings(new).iter().any(|writing| !known.contains(writing))
+        }
+    };
+    named_files(after, contract.write.iter().map(String::as_str)).any(says_more)
 }
 
-/// Whether `after` has a new or changed entry. White space and pinned ids do not count.
-fn says_more(before: Option<&Document>, after: &Document) -> bool {
-    if !diff::differs(before, Some(after)) {
-        return false;
+/// The files that a contract's `write` names.
+pub(crate) fn named_files<'a, 'b, W: Iterator<Item = &'b str>>(
+    snapshot: &'a Snapshot,
+    write: W,
+) -> impl Iterator<Item = &'a Document> + use<'a, W> {
+    let store = snapshot.file("");
+    let globs: Vec<Glob> = write.map(|name| Glob::new(name.strip_prefix(&store).unwrap_or(name))).collect();
+    snapshot.documents().filter(move |document| globs.iter().any(|glob| glob.matches(&document.name)))
+}
+
+/// What each entry says, or the whole of a prose file. A new one meets a contract, so white space and
+/// pinned ids do not count.
+pub(crate) fn writings(document: &Document) -> Vec<String> {
+    if !document.role.holds_entries() {
+        return vec![normalize::one_line(&document.text)];
     }
-    if !after.role.holds_entries() {
-        return before
-            .is_none_or(|before| normalize::one_line(&before.text) != normalize::one_line(&after.text));
-    }
-    let essence = |entry: EntryRef<'_>| {
+    let writing = |entry: EntryRef<'_>| {
         let fields = entry.fields.iter().filter(|field| field.name != FieldName::Id);
-        (body::wording(entry), fields.map(|field| (field.name, field.values.clone())).collect::<Vec<_>>())
+        fields.fold(body::wording(entry), |text, field| {
+            format!("{text}\n{}: {}", field.name.as_str(), field.values.join("\n"))
+        })
     };
-    let known: HashSet<_> = before.into_iter().flat_map(Document::entries).map(essence).collect();
-    after.entries().any(|entry| !known.contains(&essence(entry)))
+    document.entries().map(writing).collect()
 }
 
 impl Waiver {
@@ -82,5 +93,11 @@ impl Waiver {
             (!reason.is_empty()).then_some(reason)
         })?;
         Some(Self { commit: commit.to_owned(), reason: crate::text::secrets::masked(reason) })
+    }
+}
+
+impl fmt::Display for Waiver {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Commit {} waives the write contracts: {}", self.commit, self.reason)
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::instruction_files;
-use super::pattern::{Pattern, Sieve};
+use super::sieve::Sieve;
 use crate::diff::words::masked_title;
 use crate::model::body::Body;
-use crate::model::{EntryRef, FieldName, Snapshot, Status, Supersessions};
+use crate::model::{EntryRef, FieldName, Pattern, Snapshot, Status, Supersessions};
 use crate::text::{Span, globs::Glob, normalize, secrets, strip_prefix_ignoring_case};
 
 const ALLOW: &str = "custodian: allow ";

@@ -7,10 +7,10 @@ pub(crate) mod contracts;
 mod finding;
 pub(crate) mod forbid;
 mod instruction_files;
-mod pattern;
 mod probes;
 mod rule;
 mod rules;
+mod sieve;
 mod subject;
 #[cfg(test)]
 mod tests;

@@ -88,9 +88,7 @@ impl<'a> Subject<'a> {
 
     /// Whether the manifest and every entry could be read.
     pub(super) fn is_whole(&self) -> bool {
-        let mut with_entries = self.snapshot.documents().filter(|document| document.role.holds_entries());
-        self.snapshot.sound_manifest().is_ok()
-            && with_entries.all(|document| document.require_sound().is_ok())
+        self.snapshot.sound_manifest().is_ok() && self.snapshot.require_all_entries().is_ok()
     }
 
     /// The entries that take the place of `entry`, by either half of the pair.

@@ -13,6 +13,7 @@ mod output;
 mod reading;
 mod reviewing;
 mod serving;
+mod usage;
 #[cfg(feature = "ui")]
 mod viewer;
 
@@ -101,10 +102,11 @@ impl Common {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let Cli { common, command } = match Cli::try_parse() {
+    let Cli { mut common, command } = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return usage_error(&error),
+        Err(error) => return usage::report(&error),
     };
+    common.roles.extend(usage::roles_before_command());
     let outcome = match command {
         Command::Reviewing(command) => command.run(&common),
         _ if !matches!(common.format, Format::Text | Format::Json) => {
@@ -120,29 +122,5 @@ pub(crate) fn run() -> ExitCode {
         #[cfg(feature = "ui")]
         Command::Viewer(command) => command.run(&common),
     };
-    outcome.unwrap_or_else(|error| common.output().fail(&error))
-}
-
-fn usage_error(error: &clap::Error) -> ExitCode {
-    let arguments: Vec<_> = std::env::args_os().collect();
-    // Only the first word that is no flag or flag's value names the command.
-    let mut words = arguments.iter().zip(arguments.iter().skip(1));
-    let is_flag = |word: &std::ffi::OsString| word.as_encoded_bytes().starts_with(b"--");
-    let takes_value = |word: &std::ffi::OsString| is_flag(word) && !word.as_encoded_bytes().contains(&b'=');
-    let command = words.find(|(before, word)| !is_flag(word) && !takes_value(before));
-    if error.use_stderr() && command.is_some_and(|(_, word)| word == "hook") {
-        return hooks::step_aside(error.to_string().trim_start_matches("error: "));
-    }
-    let wants_json = arguments.iter().any(|word| word == "--format=json")
-        || arguments.windows(2).any(|pair| pair == ["--format", "json"]);
-    if wants_json && error.use_stderr() {
-        let text = error.to_string();
-        let (message, usage) = text.split_once("\n\n").unwrap_or((&text, ""));
-        let hints = usage.lines().map(str::trim).filter(|line| !line.is_empty());
-        return Output::new(Format::Json)
-            .fail(&hints.fold(Error::invalid(message.trim_start_matches("error: ")), Error::hint));
-    }
-    // With both streams closed there is nobody left to tell.
-    let _ = error.print();
-    ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+    outcome.unwrap_or_else(|error| common.output().fail(error))
 }

@@ -52,10 +52,11 @@ impl Output {
         Ok(ExitCode::from(u8::from(report.has_failed())))
     }
 
-    pub(super) fn fail(self, error: &Error) -> ExitCode {
+    pub(super) fn fail(self, error: Error) -> ExitCode {
+        let error = error.masked();
         if self.format == Format::Json {
             // The error is told on stderr either way.
-            let _ = print(&json::error(error));
+            let _ = print(&json::error(&error));
         }
         remark(style::BAD, "error", &error.to_string());
         error.hints.iter().for_each(|hint| remark(style::ID, "hint", hint));

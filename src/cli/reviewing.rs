@@ -10,7 +10,7 @@ use super::consent::Previewed;
 use super::output::Format;
 use crate::app::review::check::CheckRequest;
 use crate::app::review::diff::DiffRequest;
-use crate::app::review::merging;
+use crate::app::review::driver;
 use crate::app::review::view::Disclosure;
 use crate::check::Rule;
 use crate::error::{Error, Result};
@@ -112,7 +112,7 @@ impl Command {
                 )?)
             }
             Self::MergeDriver { base, ours, theirs, path, marker_size } => {
-                let conflicts = merging::drive([&base, &ours, &theirs], &path, marker_size.into())?;
+                let conflicts = driver::drive([&base, &ours, &theirs], &path, marker_size.into())?;
                 Ok(ExitCode::from(u8::from(conflicts > 0)))
             }
         }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{losses, pairing};
 use crate::model::forgetting::Forgotten;
 use crate::model::{Document, EntryRef, FieldName, FileRole, Snapshot, Status, Supersessions, body};
-use crate::text::{normalize, slice};
+use crate::text::normalize;
 
 /// In the order in which a reviewer should see them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -133,10 +133,7 @@ pub(crate) fn changes<'a>(before: &'a Snapshot, after: &'a Snapshot) -> Vec<Chan
 
 fn kind_of((old, was): (EntryRef<'_>, Status), (new, is): (EntryRef<'_>, Status)) -> Option<ChangeKind> {
     let is_archived = |entry: EntryRef<'_>| entry.document.role == FileRole::Archive;
-    let groups = |entry: EntryRef<'_>| {
-        let titles = entry.groups().map(|(_, group)| slice(&entry.document.text, &group.title));
-        titles.map(normalize::one_line).collect::<Vec<_>>()
-    };
+    let groups = |entry: EntryRef<'_>| entry.group_titles().map(normalize::one_line).collect::<Vec<_>>();
     let is_reworded = || {
         old.source() != new.source()
             && (body::wording(old) != body::wording(new) || !field_changes(old, new).is_empty())

@@ -163,16 +163,5 @@ impl Found<'_> {
 }
 
 fn routed<'a>(manifest: &'a Manifest, task: &str) -> BTreeSet<&'a str> {
-    let routes = manifest.routes_for(task).map(|(_, routes)| routes).unwrap_or_default();
-    let files = manifest.always.iter().chain(routes.into_iter().flat_map(|route| &route.files));
-    files.map(|file| file.name.as_str()).collect()
-}
-
-impl Snapshot {
-    /// The first line of the manifest that holds `text`, in any case; else its first line.
-    pub(crate) fn line_of_setting(&self, text: &str) -> usize {
-        let manifest = self.document(names::MANIFEST).map_or("", |manifest| &manifest.text);
-        let text = text.to_lowercase();
-        manifest.lines().position(|line| line.to_lowercase().contains(&text)).map_or(1, |index| index + 1)
-    }
+    manifest.files_for(task).map(|file| file.name.as_str()).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use crate::model::{EntryRef, FieldName, FileRole, Shape, body};
-use crate::text::{normalize, slice, terms};
+use crate::text::{normalize, similarity::overlap, terms};
 
 /// The share of their words that a rewording and its original have in common.
 const LEAST_SIMILARITY: f32 = 0.5;
@@ -18,10 +18,8 @@ pub(crate) fn pair<'a>(before: &[EntryRef<'a>], after: &[EntryRef<'a>]) -> Vec<O
     let name = |entry: EntryRef<'a>| entry.document.name.as_str();
     let id = |entry: EntryRef<'a>| entry.id().to_lowercase();
     // Most entries are untouched, and this pairs them without deriving their ids.
-    let groups = |entry: EntryRef<'a>| -> Vec<&'a str> {
-        entry.groups().map(|(_, group)| slice(&entry.document.text, &group.title)).collect()
-    };
-    pairing.by(|entry| Some((name(entry), groups(entry), entry.source())));
+
+    pairing.by(|entry| Some((name(entry), entry.group_titles().collect::<Vec<_>>(), entry.source())));
     pairing.by(|entry| Some((name(entry), id(entry), entry.source())));
     pairing.by(|entry| Some((name(entry), id(entry))));
     pairing.by(|entry| Some(id(entry)));
@@ -157,10 +155,4 @@ impl Vocabulary {
         words.dedup();
         words
     }
-}
-
-/// Shared words over all words, from 0 to 1.
-fn overlap(own: &[usize], other: &[usize]) -> f32 {
-    let shared = own.iter().filter(|word| other.binary_search(word).is_ok()).count();
-    shared as f32 / (own.len() + other.len() - shared).max(1) as f32
 }

@@ -4,15 +4,15 @@ use clap::Args;
 use serde::Deserialize;
 
 use super::input::{self, FieldValues};
-use super::layout::{self, Arrival, NewEntry, Rewrite};
+use super::layout::{self, Rewrite};
+use super::relocate::{has_own_title, relocate};
 use super::target::{self, EntryType};
 use super::{guards, supersede};
 use crate::error::{Error, Result};
-use crate::model::body::Body;
+
 use crate::model::manifest::{ModuleKind, settings::one_or_many};
 use crate::model::{EntryRef, FieldName, FileRole, Kind, Shape, Snapshot, Status};
 use crate::plan::Draft;
-use crate::text::{normalize, slice};
 
 // What `edit` and `promote` can change.
 #[derive(Debug, Clone, Default, Args, Deserialize)]
@@ -186,72 +186,4 @@ impl Changes {
         draft.summary.subject = Some(id.to_owned());
         Ok(())
     }
-}
-
-fn has_own_title(entry: EntryRef<'_>) -> bool {
-    matches!(entry.shape, Shape::Heading(_))
-        && entry.title() != layout::derived_title(&Body::of(entry).statement)
-}
-
-/// Writes the entry to another file: in that file's shape if nothing would be lost, or else as it is.
-fn relocate(
-    draft: &mut Draft,
-    entry: EntryRef<'_>,
-    rewrite: Rewrite,
-    (file, kind): (&str, Kind),
-    change: &'static str,
-) -> Result<()> {
-    let body = Body::of(entry);
-    let rewrite = if kind == Kind::Candidate { rewrite } else { rewrite.without(FieldName::Scope) }
-        .without(FieldName::Kind)
-        .without(FieldName::EntryType);
-    let mut write = |arrival| layout::insert(draft, file, &[arrival], None, Some(change)).map(drop);
-    if !has_further_parts(entry, &body) {
-        let outcome = write(Arrival::New(reshaped(entry, body, &rewrite, kind)));
-        // Some titles, such as one that ends `(superseded)`, can be kept but not written anew.
-        if outcome.is_ok() || rewrite.title.is_some() {
-            return outcome;
-        }
-    }
-    let declared = FileRole::of(file).kind().is_none().then(|| kind.as_str());
-    write(layout::carried(entry, rewrite.with(FieldName::Kind, declared))?)
-}
-
-fn reshaped(entry: EntryRef<'_>, body: Body, rewrite: &Rewrite, kind: Kind) -> NewEntry {
-    let kept = entry.fields.iter().filter(|field| {
-        !matches!(field.name, FieldName::Id | FieldName::Date)
-            && rewrite.fields.iter().all(|(name, _)| *name != field.name)
-    });
-    let kept = kept.map(|field| (field.name, field.values.clone()));
-    NewEntry {
-        kind,
-        title: rewrite.title.clone().or_else(|| has_own_title(entry).then(|| entry.title())),
-        statement: rewrite.statement.clone().unwrap_or(body.statement),
-        reason: rewrite.reason.clone().or(body.reason).filter(|reason| !reason.is_empty()),
-        date: entry.date,
-        fields: [(FieldName::Id, vec![entry.id().to_owned()])]
-            .into_iter()
-            .chain(kept)
-            .chain(rewrite.fields.iter().cloned())
-            .collect(),
-    }
-}
-
-/// Whether the entry holds more than a title, a plain statement, a reason and simple fields.
-fn has_further_parts(entry: EntryRef<'_>, body: &Body) -> bool {
-    let text = entry.document.text.as_str();
-    let head = entry.blocks().first().map(|first| {
-        first.span.start..if entry.shape == Shape::Item { entry.title.start } else { first.span.end }
-    });
-    let parts = [&body.statement_part, &body.reason_part].into_iter().flatten().map(|part| part.span.clone());
-    let known = entry.fields.iter().map(|field| field.span.clone()).chain(parts).chain(head);
-    let known: usize = known.map(|span| normalize::one_line(slice(text, &span)).replace(' ', "").len()).sum();
-    let has_blocks = entry.blocks().iter().skip(1).any(|block| {
-        body.statement_part.as_ref().is_some_and(|part| part.text.contains(&block.content.start))
-            && block.kind != crate::markdown::BlockKind::Paragraph
-            && block.fence_opening(text).is_none_or(|(_, tag)| tag != crate::model::body::VERBATIM_TAG)
-    });
-    has_blocks
-        || entry.field(FieldName::Aliases).is_some()
-        || known < normalize::one_line(entry.source()).replace(' ', "").len()
 }

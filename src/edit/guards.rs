@@ -3,10 +3,10 @@
 use crate::error::{Error, Result};
 use crate::model::body::{self, Body};
 use crate::model::forgetting::{self, Forgotten};
-use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status, Supersessions, names};
+use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status, Supersessions, Topic, names};
 use crate::plan::Draft;
 use crate::text::similarity::{NEAR, WordSet};
-use crate::text::{normalize, slice, tokens, topic::Topic};
+use crate::text::{normalize, slice, tokens};
 
 const MOST_NAMED: usize = 3;
 

@@ -2,7 +2,7 @@
 
 use super::enable::OPTIONAL;
 use super::{index, layout, migrate};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Document, FileRole, body, names};
 use crate::plan::Draft;
 use crate::text::normalize;
@@ -40,11 +40,7 @@ pub(crate) fn create(draft: &mut Draft, is_extended: bool) -> Result<()> {
 pub(crate) fn repair(draft: &mut Draft) -> Result<()> {
     let before = draft.snapshot();
     let manifest = before.sound_manifest()?;
-    if manifest.routed_files().next().is_none() {
-        return Err(Error::refused("the manifest names no file, and routes are never guessed")
-            .in_file(before.file(names::MANIFEST))
-            .hint("delete it and run `custodian init` for the default one"));
-    }
+    migrate::require_routes(&before)?;
     if migrate::changes_routes(manifest) {
         draft.note(
             "The manifest's routes are in an older form; `custodian migrate` previews the current one.",

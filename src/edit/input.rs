@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::error::{Error, Result};
 use crate::limits::ADDED_BYTES;
 use crate::model::manifest::settings::one_or_many;
-use crate::model::{FieldName, evidence};
+use crate::model::{FieldName, Pattern, evidence};
 use crate::plan::Draft;
 use crate::text::{dates, globs::Glob, normalize, secrets};
 
@@ -124,19 +124,13 @@ fn checked_value(name: FieldName, value: String) -> Result<String> {
         FieldName::ReviewBy => dates::parse(&value)
             .map(|date| date.to_string())
             .map_err(|fault| Error::invalid(format!("--review-by: {fault}"))),
-        FieldName::Forbid => {
-            let pattern = value
-                .strip_prefix('/')
-                .and_then(|rest| rest.strip_suffix('/'))
-                .filter(|pattern| !pattern.is_empty());
-            match pattern.and_then(|pattern| regex_lite::Regex::new(pattern).err()) {
-                Some(fault) => {
-                    Err(Error::invalid(format!("--forbid: `{value}` is no regular expression: {fault}"))
-                        .hint("leave out the slashes to forbid plain text"))
-                }
-                None => Ok(value),
+        FieldName::Forbid => match Pattern::new(&value) {
+            Ok(_) => Ok(value),
+            Err(fault) => {
+                Err(Error::invalid(format!("--forbid: `{value}` is no usable regular expression: {fault}"))
+                    .hint("leave out the slashes to forbid plain text"))
             }
-        }
+        },
         _ => Ok(normalize::one_line(&value)),
     }
 }

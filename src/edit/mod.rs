@@ -22,9 +22,11 @@ pub(crate) mod layout;
 pub(crate) mod migrate;
 #[cfg(test)]
 mod properties;
+mod relocate;
 pub(crate) mod restore;
 mod supersede;
 pub(crate) mod target;
+mod unlink;
 
 use serde::Deserialize;
 

@@ -4,30 +4,17 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 
+use super::Operation;
 use super::add::Add;
 use super::amend::{Amend, Changes};
 use super::compact::Compact;
 use super::forget::{Forget, Mode};
 use super::restore::Restore;
 use super::target::EntryType;
-use super::{Operation, Project};
-use crate::error::Result;
 use crate::model::body::Body;
 use crate::model::{Document, Snapshot, Status, forgetting};
 use crate::plan::Draft;
-use crate::testing::{self, EntryFile, MANIFEST};
-
-struct NoFiles;
-
-impl Project for NoFiles {
-    fn bytes(&self, _: &str) -> Result<Option<Vec<u8>>> {
-        Ok(None)
-    }
-
-    fn is_folder(&self, _: &str) -> bool {
-        false
-    }
-}
+use crate::testing::{self, EntryFile, MANIFEST, NoFiles};
 
 const TARGETS: [(&str, EntryType, Option<&str>); 7] = [
     ("decisions.md", EntryType::Decision, None),
@@ -93,7 +80,7 @@ fn draft_with(name: &str, file: &EntryFile) -> Draft {
     )
 }
 
-fn run(draft: &mut Draft, operation: Operation) -> std::result::Result<(), TestCaseError> {
+fn run(draft: &mut Draft, operation: Operation) -> Result<(), TestCaseError> {
     let texts: Vec<String> = draft
         .snapshot()
         .documents()

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::layout::{self, Rewrite};
 use super::target::{self, EntryType};
+use super::unlink::unlink;
 use super::{forget, guards};
 use crate::error::{Error, Result};
 use crate::model::body::Body;
@@ -41,7 +42,7 @@ impl Restore {
             layout::amend(draft, entry, &rewrite, Some("restored"))?;
             entry.document.name.clone()
         };
-        forget::unlink(draft, &[FieldName::Forgets], &[id.to_owned()])?;
+        unlink(draft, &[FieldName::Forgets], &[id.to_owned()])?;
         for tombstone in
             snapshot.entries().filter(|other| other.values(FieldName::Forgets).any(|own| own == id))
         {
@@ -55,7 +56,7 @@ impl Restore {
             }
         }
         if status == Status::Superseded {
-            forget::unlink(draft, &[FieldName::Supersedes], &[id.to_owned(), entry.title()])?;
+            unlink(draft, &[FieldName::Supersedes], &[id.to_owned(), entry.title()])?;
             for successor in Supersessions::of(&snapshot).successors(entry) {
                 draft.warn(format!("{} \"{}\" superseded it and stays current; if it no longer holds, run `custodian forget --id {}`", successor.id(), successor.title(), successor.id()));
             }

@@ -3,6 +3,7 @@
 mod history;
 mod objects;
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -62,6 +63,22 @@ impl<'a> Git<'a> {
         Ok(String::from_utf8_lossy(&output).split_terminator('\0').map(str::to_owned).collect())
     }
 
+    /// Hands over git's output as it comes, so that a long history is never held whole.
+    pub(crate) fn stream(self, arguments: &[&str], separator: u8, mut take: impl FnMut(&str)) -> Result<()> {
+        let mut child =
+            self.command().args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        for piece in
+            child.stdout.take().into_iter().flat_map(|output| BufReader::new(output).split(separator))
+        {
+            take(&String::from_utf8_lossy(&piece?));
+        }
+        if child.wait()?.success() {
+            Ok(())
+        } else {
+            Err(Error::io("git could not read the history").hint("run `git log --patch` to see why"))
+        }
+    }
+
     pub(crate) fn commit(self, revision: &str) -> Result<String> {
         self.line(&[
             "rev-parse",
@@ -96,13 +113,28 @@ impl<'a> Git<'a> {
 
     /// Files that differ from the merge base with `revision`, staged or not, and untracked ones.
     pub(crate) fn changed_paths(self, revision: &str) -> Result<Vec<String>> {
-        let mut paths = match self.merge_base(revision) {
-            Ok(base) => {
-                self.names(&["diff", "--name-only", "--no-renames", "--relative", "-z", &base, "--"])?
-            }
-            // Before the first commit, everything is a change.
-            Err(_) if revision == "HEAD" => self.names(&["ls-files", "-z"])?,
-            Err(error) => return Err(error),
+        match self.merge_base(revision) {
+            Ok(base) => self.differing(Some(&base)),
+            Err(_) if revision == "HEAD" => self.differing(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The files that are not as in `commit`, be they committed since, staged or untracked. Before the
+    /// first commit, that is all of them.
+    pub(crate) fn differing(self, commit: Option<&str>) -> Result<Vec<String>> {
+        let mut paths = match commit {
+            Some(commit) => self.names(&[
+                "diff",
+                "--name-only",
+                "--no-renames",
+                "--relative",
+                "-z",
+                "--end-of-options",
+                commit,
+                "--",
+            ])?,
+            None => self.names(&["ls-files", "-z"])?,
         };
         paths.extend(self.names(&["ls-files", "--others", "--exclude-standard", "-z"])?);
         paths.sort();

@@ -78,9 +78,9 @@ impl<'a> Relinked<'a> {
         let written = written.trim_start().trim_start_matches('<');
         let start = link.end - written.len();
         let local = target.strip_prefix(CURSOR_SCHEME).unwrap_or(target);
-        let has_scheme = local.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['/', '.', '#']));
+
         let path = percent_decode_str(local.split(['#', '?']).next().unwrap_or(local)).decode_utf8_lossy();
-        if has_scheme || local.starts_with("//") || path.is_empty() {
+        if paths::is_url(local) || path.is_empty() {
             return;
         }
         match self.moved(written, &path) {

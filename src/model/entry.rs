@@ -163,14 +163,18 @@ impl<'a> EntryRef<'a> {
         std::iter::successors(lookup(self.entry.group), move |(_, group)| lookup(group.parent))
     }
 
+    /// The headings of those groups, as written.
+    pub(crate) fn group_titles(self) -> impl Iterator<Item = &'a str> {
+        self.groups().map(move |(_, group)| slice(&self.document.text, &group.title))
+    }
+
     /// The pinned id, or a hash of the file's name, the groups' headings and the text.
     pub(crate) fn id(self) -> &'a str {
         if let Some(pinned) = &self.entry.pinned {
             return pinned;
         }
         self.entry.derived_id.get_or_init(|| {
-            let headings = self.groups().map(|(_, group)| {
-                let title = slice(&self.document.text, &group.title);
+            let headings = self.group_titles().map(|title| {
                 let end = title.char_indices().nth(LONGEST_HASHED_HEADING).map_or(title.len(), |(at, _)| at);
                 normalize::one_line(slice(title, &(0..end)))
             });

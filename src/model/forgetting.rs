@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::body::Body;
-use super::{EntryRef, FieldName, Snapshot, Status};
-use crate::text::{hash, normalize, topic::Topic};
+use super::{EntryRef, FieldName, Snapshot, Status, Topic};
+use crate::text::{hash, normalize};
 
 const FINGERPRINT_DIGITS: usize = 16;
 

@@ -1,5 +1,6 @@
 //! Instruction files such as `AGENTS.md`, and the managed block in them.
 
+use super::DEFAULT_FOLDER;
 use crate::markdown::{self, Block, BlockKind, prose_lines};
 use crate::text::{Span, lines, normalize, slice, trimmed};
 
@@ -14,10 +15,14 @@ pub(crate) const GEMINI: &str = "GEMINI.md";
 pub(crate) const COPILOT: &str = ".github/copilot-instructions.md";
 pub(crate) const FILES: [&str; 4] = [AGENTS, CLAUDE, GEMINI, COPILOT];
 
+/// Where hosts look for the skill.
+pub(crate) const CLAUDE_SKILL: &str = ".claude/skills/custodian";
+pub(crate) const SHARED_SKILL: &str = ".agents/skills/custodian";
+
 /// The block for a store in `folder`. It is the same for every host, since one file often serves
 /// several.
 pub(crate) fn managed_block(folder: &str) -> String {
-    let text = include_str!("../../adapters/block.md").replace("\r\n", "\n").replace("docs/memory", folder);
+    let text = include_str!("../../adapters/block.md").replace("\r\n", "\n").replace(DEFAULT_FOLDER, folder);
     format!("{START}\n{text}{END}\n")
 }
 

@@ -11,7 +11,7 @@ use crate::text::{normalize, paths};
 
 type Index<'a> = HashMap<String, Vec<EntryRef<'a>>>;
 
-const REFERRING_FIELDS: [(FieldName, Relation); 6] = [
+pub(crate) const REFERRING_FIELDS: [(FieldName, Relation); 6] = [
     (FieldName::Supersedes, Relation::Supersedes),
     (FieldName::SupersededBy, Relation::SupersededBy),
     (FieldName::ExceptionTo, Relation::ExceptionTo),
@@ -59,11 +59,18 @@ pub(crate) struct Resolver<'a> {
     pinned: OnceCell<Index<'a>>,
     derived: OnceCell<Index<'a>>,
     titles: OnceCell<Index<'a>>,
+    bare_titles: OnceCell<Index<'a>>,
 }
 
 impl<'a> Resolver<'a> {
     pub(crate) fn new(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot, pinned: OnceCell::new(), derived: OnceCell::new(), titles: OnceCell::new() }
+        Self {
+            snapshot,
+            pinned: OnceCell::new(),
+            derived: OnceCell::new(),
+            titles: OnceCell::new(),
+            bare_titles: OnceCell::new(),
+        }
     }
 
     fn index(&self, key: impl Fn(EntryRef<'a>) -> Option<String>) -> Index<'a> {
@@ -90,7 +97,8 @@ impl<'a> Resolver<'a> {
         pinned.get(&id).or_else(derived).map_or(&[], Vec::as_slice)
     }
 
-    /// The entries with this id or, failing that, this title.
+    /// The entries with this id or, failing that, this title, with or without a closing remark such as
+    /// `(removed 2026-01-02)`.
     pub(crate) fn entries_named(&self, name: &str) -> &[EntryRef<'a>] {
         let by_id = self.entries_with_id(name);
         if !by_id.is_empty() {
@@ -98,7 +106,11 @@ impl<'a> Resolver<'a> {
         }
         let titles = self.titles.get_or_init(|| self.index(|entry| Some(normalize::slug(&entry.title()))));
         let title = normalize::slug(name);
-        titles.get(&title).filter(|_| !title.is_empty()).map_or(&[], Vec::as_slice)
+        let bare = |entry: EntryRef<'a>| {
+            Some(normalize::slug(entry.title().strip_suffix(')')?.rsplit_once(" (")?.0))
+        };
+        let by_bare_title = || self.bare_titles.get_or_init(|| self.index(bare)).get(&title);
+        titles.get(&title).or_else(by_bare_title).filter(|_| !title.is_empty()).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn links(&self, entry: EntryRef<'a>) -> Vec<Link<'a>> {
@@ -178,8 +190,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn destination(&self, from: EntryRef<'a>, url: &str) -> Target<'a> {
-        let has_scheme = url.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['/', '.', '#']));
-        if has_scheme || url.starts_with("//") {
+        if paths::is_url(url) {
             return Target::Url;
         }
         let (path, anchor) = url.split_once('#').unwrap_or((url, ""));

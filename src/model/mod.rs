@@ -15,20 +15,27 @@ mod kind;
 pub(crate) mod links;
 pub(crate) mod manifest;
 mod outline;
+mod pattern;
 mod placeholder;
 mod problem;
 mod sections;
 mod snapshot;
 mod status;
+mod topic;
 
 pub(crate) use document::{Document, FileRole};
 pub(crate) use entry::{Entry, EntryRef, Group, Shape};
 pub(crate) use fields::FieldName;
 pub(crate) use kind::Kind;
 pub(crate) use manifest::Manifest;
+pub(crate) use pattern::Pattern;
 pub(crate) use problem::{Problem, ProblemKind};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use status::{Status, Supersessions};
+pub(crate) use topic::Topic;
+
+/// Where a store lies unless told otherwise, from the project root.
+pub(crate) const DEFAULT_FOLDER: &str = "docs/memory";
 
 /// The names that the format gives a meaning, relative to the store.
 pub(crate) mod names {

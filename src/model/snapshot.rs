@@ -72,6 +72,20 @@ impl Snapshot {
         }
     }
 
+    /// The first line of the manifest that holds `text`, in any case; else its first line.
+    pub(crate) fn line_of_setting(&self, text: &str) -> usize {
+        let manifest = self.document(names::MANIFEST).map_or("", |manifest| &manifest.text);
+        let text = text.to_lowercase();
+        manifest.lines().position(|line| line.to_lowercase().contains(&text)).map_or(1, |index| index + 1)
+    }
+
+    /// Fails if a file that holds entries cannot be read, since its entries would seem not to exist.
+    pub(crate) fn require_all_entries(&self) -> Result<()> {
+        self.documents()
+            .filter(|document| document.role.holds_entries())
+            .try_for_each(Document::require_sound)
+    }
+
     /// Every entry: those outside the archive first.
     pub(crate) fn entries(&self) -> impl Iterator<Item = EntryRef<'_>> {
         let archive = self.documents().filter(|document| document.role == FileRole::Archive);
@@ -109,9 +123,7 @@ impl Snapshot {
             }
             None => {
                 // The entry may be in a file that could not be read, which is the better news.
-                self.documents()
-                    .filter(|document| document.role.holds_entries())
-                    .try_for_each(Document::require_sound)?;
+                self.require_all_entries()?;
                 Err(Error::invalid(format!("no entry has the id `{}`", normalize::shortened(id, 80)))
                     .suggest(&near::names(id, self.entries().map(EntryRef::id)))
                     .hint("`custodian search WORDS` and `custodian list` show ids"))

@@ -61,8 +61,7 @@ impl Status {
             !super::placeholder::is_placeholder(id)
                 && !["n/a", "no"].iter().any(|none| id.eq_ignore_ascii_case(none))
         });
-        let mut titles =
-            entry.groups().map(|(_, group)| slice(&entry.document.text, &group.title)).chain([title]);
+        let mut titles = entry.group_titles().chain([title]);
         if is_archived && says("forgotten") {
             Self::Forgotten
         } else if says("superseded")

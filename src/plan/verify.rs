@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::error::{Error, Result};
 use crate::markdown::splice::{self, Splice};
 use crate::model::{Document, EntryRef};
-use crate::text::{Span, slice};
+use crate::text::{Span, lines};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Edit<'a> {
@@ -54,10 +54,7 @@ impl<'a> Edit<'a> {
         }
         if written.len() != self.writes {
             let place = spliced.moves.first().map_or(0, |(old, _)| old.start);
-            return Err(refusal(
-                crate::text::lines::number_at(&old.text, place),
-                "not read back as it was written",
-            ));
+            return Err(refusal(lines::number_at(&old.text, place), "not read back as it was written"));
         }
         Ok((new, written))
     }
@@ -65,10 +62,7 @@ impl<'a> Edit<'a> {
 
 /// An id, a status and a date all follow from the source and the groups.
 fn is_same(before: EntryRef<'_>, after: EntryRef<'_>) -> bool {
-    fn headings(entry: EntryRef<'_>) -> impl Iterator<Item = &str> {
-        entry.groups().map(move |(_, group)| slice(&entry.document.text, &group.title))
-    }
     before.kind == after.kind
         && before.source().trim_end() == after.source().trim_end()
-        && headings(before).eq(headings(after))
+        && before.group_titles().eq(after.group_titles())
 }

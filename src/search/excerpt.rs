@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::Query;
-use crate::model::{EntryRef, body::Body};
-use crate::text::{Span, normalize, terms::for_each_word};
+use crate::model::{EntryRef, Shape, body::Body};
+use crate::text::{Span, normalize, slice, terms::for_each_word};
 
 const WORDS: usize = 24;
 const CHARACTERS: usize = 180;
@@ -12,8 +12,19 @@ const WORDS_BEFORE_MATCH: usize = 4;
 
 /// One line of the entry's text, around its densest matches.
 pub(crate) fn of(entry: EntryRef<'_>, query: &Query) -> String {
-    let body = Body::of(entry);
-    let text = normalize::one_line(&format!("{} {}", body.statement, body.reason.unwrap_or_default()));
+    let text = match entry
+        .blocks()
+        .first()
+        .filter(|first| entry.shape == Shape::Prose && first.heading_level().is_some())
+    {
+        Some(heading) => {
+            normalize::one_line(slice(&entry.document.text, &(heading.span.end..entry.span.end)))
+        }
+        None => {
+            let body = Body::of(entry);
+            normalize::one_line(&format!("{} {}", body.statement, body.reason.unwrap_or_default()))
+        }
+    };
     let words = words_with_terms(&text, query);
     let distinct = |start: usize| {
         words

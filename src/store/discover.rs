@@ -4,10 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use super::Store;
 use crate::error::{Error, Result};
-use crate::model::names;
+use crate::model::{DEFAULT_FOLDER, names};
 use crate::text::{normalize, paths};
-
-const DEFAULT_FOLDER: &str = "docs/memory";
 
 /// Where a command runs, and what its flags say of the store.
 #[derive(Debug, Clone, Default)]

@@ -152,7 +152,7 @@ impl Writer<'_> {
             pending.push(Pending { path: change.file.clone(), old, target, staged, is_hand_edited: false });
         }
         let unpublished = state.join(format!("{STAGED}journal"));
-        disk::write(&unpublished, &serde_json::to_vec(&journal).map_err(anyhow::Error::from)?, None)?;
+        disk::write(&unpublished, &serde_json::to_vec(&journal)?, None)?;
         // After a power cut, a journal must never be there without its staged files.
         disk::sync_folder(&state)?;
         self.store.require_applicable(plan)?;

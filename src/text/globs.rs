@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::normalize::canonical;
+use super::{normalize::canonical, paths};
 
 const SPECIAL: [char; 4] = ['*', '?', '[', '{'];
 
@@ -47,7 +47,7 @@ impl Glob {
     pub(crate) fn matches(&self, path: &str) -> bool {
         // Taking the pattern literally first also serves routes such as `app/[id]/**`.
         let folder = self.pattern.strip_suffix("/**").unwrap_or(&self.pattern);
-        if path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')) {
+        if paths::is_within(path, folder) {
             return true;
         }
         let Some((prefix, _)) = folder.split_once(SPECIAL) else {

@@ -13,7 +13,7 @@ pub(crate) mod secrets;
 pub(crate) mod similarity;
 pub(crate) mod terms;
 pub(crate) mod tokens;
-pub(crate) mod topic;
+
 pub(crate) mod yaml;
 
 /// Byte offsets into a text.

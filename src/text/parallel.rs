@@ -1,4 +1,4 @@
-//! Work on the pieces of a large text, shared among the processors. The result never depends on
+//! Work on the pieces of a large job, shared among the processors. The result never depends on
 //! how many there are.
 
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -33,3 +33,14 @@ pub(crate) fn resolve(from: &str, target: &str) -> Option<String> {
         None => relative(&format!("./{}/{target}", parent(from))),
     }
 }
+
+/// Whether `path` is `folder`, or lies below it.
+pub(crate) fn is_within(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Whether a link's destination has a scheme or a host, and so names no file.
+pub(crate) fn is_url(destination: &str) -> bool {
+    let has_scheme = destination.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['/', '.', '#']));
+    has_scheme || destination.starts_with("//")
+}

@@ -27,11 +27,15 @@ impl WordSet {
         Self(words)
     }
 
-    /// Shared words over all words, from 0 to 1.
     pub(crate) fn similarity(&self, other: &Self) -> f32 {
-        let shared = self.0.iter().filter(|word| other.0.binary_search(word).is_ok()).count();
-        shared as f32 / (self.0.len() + other.0.len() - shared).max(1) as f32
+        overlap(&self.0, &other.0)
     }
+}
+
+/// Shared words over all words, from 0 to 1. Both lists are sorted, without repeats.
+pub(crate) fn overlap<Word: Ord>(own: &[Word], other: &[Word]) -> f32 {
+    let shared = own.iter().filter(|word| other.binary_search(word).is_ok()).count();
+    shared as f32 / (own.len() + other.len() - shared).max(1) as f32
 }
 
 /// For each set, an earlier one that is near it, as `(earlier, later)`. Only sets that share one of

@@ -99,7 +99,7 @@ fn every_link_between_pages_leads_to_a_file() {
 }
 
 #[test]
-fn a_module_imports_only_from_its_own_row_and_above() {
+fn each_module_keeps_to_its_layer() {
     let row = Regex::new(r"(?m)^\| (\d) \| ([^|]+) \|").unwrap();
     let mut rows = BTreeMap::new();
     for found in row.captures_iter(include_str!("../../docs/architecture.md")) {
@@ -108,6 +108,7 @@ fn a_module_imports_only_from_its_own_row_and_above() {
         );
     }
     let import = Regex::new(r"crate::(?:(\w+)|\{([^}]*)\})").unwrap();
+    let effects = Regex::new(r"std::(fs|env|process|time)\b|fs_err|::now\(|print(ln)?!").unwrap();
     for (file, source) in
         Project::copy_of("src").files().into_iter().filter(|(file, _)| file.ends_with(".rs"))
     {
@@ -115,7 +116,10 @@ fn a_module_imports_only_from_its_own_row_and_above() {
         if ["main", "testing"].contains(&module) {
             continue;
         }
-        for found in import.captures_iter(std::str::from_utf8(&source).unwrap()) {
+        let code = std::str::from_utf8(&source).unwrap();
+        let effect = effects.find(code).filter(|_| rows[module].as_str() <= "4");
+        assert_eq!(effect.map(|effect| effect.as_str()), None, "src/{file} reaches outside");
+        for found in import.captures_iter(code) {
             let named = found
                 .get(1)
                 .or(found.get(2))

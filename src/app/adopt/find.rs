@@ -54,7 +54,7 @@ impl App {
             .iter()
             .filter(|(path, is_folder)| *is_folder && format::is_record_folder(paths::file_name(path)));
         for folder in pointed.iter().chain(named.map(|(path, _)| path)) {
-            let is_covered = places.iter().any(|place| is_within(folder, &place.path));
+            let is_covered = places.iter().any(|place| paths::is_within(folder, &place.path));
             if !folder.is_empty() && !is_covered && !self.files_under(folder).is_empty() {
                 places.push(Place { path: folder.clone(), format: Some(Format::Adr) });
             }
@@ -63,7 +63,7 @@ impl App {
             nearby.into_iter().filter(|(path, is_folder)| !is_folder && format::is_markdown(path))
         {
             let is_log = Format::of_path(&path) == Some(Format::Log)
-                && !places.iter().any(|place| is_within(&path, &place.path))
+                && !places.iter().any(|place| paths::is_within(&path, &place.path))
                 // Beside a manifest, it is part of another store.
                 && !self.store.root.join(paths::parent(&path)).join(names::MANIFEST).exists();
             places.extend(is_log.then_some(Place { path, format: None }));
@@ -114,8 +114,4 @@ impl App {
             .flat_map(|span| slice(&text, &span).trim_start_matches('\u{feff}').split_whitespace());
         parsed.flattened_link().is_none() && words.any(|word| !word.starts_with('@'))
     }
-}
-
-pub(super) fn is_within(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

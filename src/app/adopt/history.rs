@@ -1,14 +1,12 @@
 //! `link`: asks git which commit introduced each entry, and which code it changed.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::app::App;
 use crate::app::change::{ChangeReport, Consent, Gate};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::Git;
-use crate::import::link::{self, Commit, Findings, Origins};
+use crate::import::link::{self, Changes, Findings, Origins};
 use crate::model::manifest::settings::Right;
 use crate::model::{EntryRef, FieldName, Snapshot};
 use crate::store::Scope;
@@ -57,7 +55,7 @@ impl App {
             Ok(_) if !wanted.is_empty() => findings(git, &snapshot, &wanted, request.most_files, progress)?,
             _ => Findings::default(),
         };
-        let is_shallow = is_shallow(git);
+        let is_shallow = git.is_shallow();
         self.change(Right::Write, Gate::Sound, consent, |draft| {
             if is_shallow {
                 draft.warn(
@@ -67,10 +65,6 @@ impl App {
             link::run(draft, &request.ids, &findings, request.most_files)
         })
     }
-}
-
-fn is_shallow(git: Git<'_>) -> bool {
-    git.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
 }
 
 fn findings(
@@ -102,7 +96,7 @@ fn findings(
 
     let mut origins = Origins::default();
     let patches = ["--patch", "--unified=0", "--no-renames", "--no-textconv", "--no-follow"];
-    stream(git, &[&LOG[..], &patches, &places].concat(), b'\n', |line| match line.strip_prefix(MARK) {
+    git.stream(&[&LOG[..], &patches, &places].concat(), b'\n', |line| match line.strip_prefix(MARK) {
         Some(commit) => {
             origins.begin(commit.trim());
             read += 1;
@@ -113,7 +107,7 @@ fn findings(
     let mut findings = Findings { origins: origins.of_entries(snapshot), ..Findings::default() };
     let mut needed: HashSet<&str> =
         wanted.iter().filter_map(|entry| findings.origins.get(entry.id())).map(String::as_str).collect();
-    if is_shallow(git) {
+    if git.is_shallow() {
         // Where history is cut off, a commit seems to add everything.
         for edge in git.line(&["rev-list", "--max-parents=0", "HEAD", "--"])?.lines() {
             needed.remove(edge);
@@ -124,12 +118,11 @@ fn findings(
     };
     let range = ["HEAD", "--not", &format!("{oldest}^@"), "--"];
     total = read + count(&range)?;
-    let mut changes = Changes { store: &snapshot.folder, most_files, ..Changes::default() };
-    stream(
-        git,
+    let mut changes = Changes::new(&snapshot.folder, most_files);
+    git.stream(
         &[&LOG[..], &["--name-status", "--find-renames", "-z"], &range].concat(),
         0,
-        |word| match word.trim_start_matches('\n').strip_prefix(MARK).filter(|_| changes.pending.is_empty()) {
+        |word| match word.trim_start_matches('\n').strip_prefix(MARK).filter(|_| !changes.awaits_path()) {
             Some(commit) => {
                 changes.begin(commit, needed.contains(commit));
                 read += 1;
@@ -142,73 +135,4 @@ fn findings(
     findings.tracked = git.names(&["ls-files", "-z"])?;
     findings.tracked.retain(|path| link::is_code(path, &snapshot.folder));
     Ok(findings)
-}
-
-/// Follows the files of some commits through all later renames.
-#[derive(Default)]
-struct Changes<'a> {
-    store: &'a str,
-    most_files: usize,
-    commits: Vec<(String, Commit)>,
-    is_wanted: bool,
-    /// By a file's latest name, the commits that changed it.
-    followed: HashMap<String, Vec<usize>>,
-    /// A status, and the paths that have come for it so far.
-    pending: Vec<String>,
-}
-
-impl Changes<'_> {
-    fn begin(&mut self, commit: &str, is_wanted: bool) {
-        self.is_wanted = is_wanted;
-        self.commits.extend(is_wanted.then(|| (commit.to_owned(), Commit::default())));
-    }
-
-    fn read(&mut self, word: &str) {
-        self.pending.push(if self.pending.is_empty() { word.trim() } else { word }.to_owned());
-        let path = match self.pending.as_slice() {
-            [status] if status.is_empty() => return self.pending.clear(),
-            [status, path] if !status.starts_with(['R', 'C']) => path.clone(),
-            [status, old, new] => {
-                let commits = status.starts_with('R').then(|| self.followed.remove(old)).flatten();
-                self.followed.extend(commits.map(|commits| (new.clone(), commits)));
-                new.clone()
-            }
-            _ => return,
-        };
-        self.pending.clear();
-        let index = self.commits.len().saturating_sub(1);
-        if let Some((_, commit)) =
-            self.commits.last_mut().filter(|_| self.is_wanted && link::is_code(&path, self.store))
-        {
-            commit.size += 1;
-            if commit.size <= self.most_files {
-                self.followed.entry(path).or_default().push(index);
-            }
-        }
-    }
-
-    fn finish(mut self) -> HashMap<String, Commit> {
-        for (path, indexes) in self.followed {
-            for index in indexes {
-                self.commits
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|(_, commit)| commit.files.push(path.clone()));
-            }
-        }
-        self.commits.into_iter().collect()
-    }
-}
-
-/// Hands over git's output as it comes, so that a long history is never held whole.
-fn stream(git: Git<'_>, arguments: &[&str], separator: u8, mut take: impl FnMut(&str)) -> Result<()> {
-    let mut child = git.command().args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    for piece in child.stdout.take().into_iter().flat_map(|output| BufReader::new(output).split(separator)) {
-        take(&String::from_utf8_lossy(&piece?));
-    }
-    if child.wait()?.success() {
-        Ok(())
-    } else {
-        Err(Error::io("git could not read the history").hint("run `git log --patch` to see why"))
-    }
 }

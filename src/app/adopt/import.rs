@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::find::{Place, is_within};
+use super::find::Place;
 use super::load::{self, Load};
 use crate::app::App;
 use crate::app::change::{ChangeReport, Consent, Gate};
@@ -79,7 +79,8 @@ impl App {
             }
         }
         for place in places.iter().filter(|_| request.thin && !request.paths.is_empty()) {
-            let mut own = sources.iter().filter(|source| is_within(&source.path, &place.path)).peekable();
+            let mut own =
+                sources.iter().filter(|source| paths::is_within(&source.path, &place.path)).peekable();
             if own.peek().is_some() && own.all(|source| source.format != Format::Instructions) {
                 warnings.push(format!(
                     "{} is not thinned: --thin shortens only instruction files, such as {AGENTS}",
@@ -117,7 +118,7 @@ impl App {
         let path = self.project_path(typed).ok_or_else(|| fault("lies outside the project"))?;
         match self.store.root.join(&path).symlink_metadata() {
             _ if path.is_empty() || path == "." => Err(fault("is the whole project")),
-            _ if is_within(&path, &self.store.folder) => Err(fault("is part of the store")),
+            _ if paths::is_within(&path, &self.store.folder) => Err(fault("is part of the store")),
             Err(_) => Err(fault("does not exist")),
             Ok(_) if self.store.is_folder(&path) && self.files_under(&path).is_empty() => {
                 Err(fault("holds no Markdown file"))

@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::Moment;
 use super::session::{Session, digest};
 use crate::app::App;
+use crate::check::contracts::{named_files, writings};
 use crate::error::Result;
 use crate::git::Git;
 use crate::model::manifest::settings::Contract;
-use crate::model::{EntryRef, FieldName, Snapshot, body, names};
+use crate::model::{Snapshot, names};
 use crate::store::Store;
-use crate::text::{globs::Glob, normalize};
+use crate::text::globs::Glob;
 
 pub(super) const PURPOSE: &str = "a write contract";
 /// Every event reads the record, so it must stay small.
@@ -77,7 +78,7 @@ impl App {
     fn present_baseline(&self, git: Git<'_>, snapshot: &Snapshot) -> Result<Baseline> {
         let contracts = &snapshot.manifest().settings.contracts;
         let head = git.commit("HEAD").ok();
-        let paths = differing(git, head.as_deref())?;
+        let paths = git.differing(head.as_deref())?;
         let dirty = watched(contracts, paths.iter().cloned());
         let dirty: Contents = dirty.iter().map(|path| (digest(&[path]), self.content_hash(path))).collect();
         let others = paths.iter().map(|path| digest(&[path])).filter(|path| !dirty.contains_key(path));
@@ -91,7 +92,7 @@ impl App {
     fn extend_baseline(&self, baseline: &mut Baseline, snapshot: &Snapshot) -> Result<()> {
         let contracts = &snapshot.manifest().settings.contracts;
         let git = Git::open(&self.store.root, PURPOSE)?;
-        for path in watched(contracts, differing(git, baseline.head.as_deref())?) {
+        for path in watched(contracts, git.differing(baseline.head.as_deref())?) {
             if let Some(key) = baseline.unwatched.take(&digest(&[&path])) {
                 baseline.dirty.insert(key, self.content_hash(&path));
             }
@@ -122,46 +123,17 @@ fn clean_baseline(git: Git<'_>, snapshot: &Snapshot) -> Result<Baseline> {
     Ok(baseline)
 }
 
-/// The files that are not as in the commit `head`, be they committed since, staged or untracked.
-pub(super) fn differing(git: Git<'_>, head: Option<&str>) -> Result<Vec<String>> {
-    let mut paths = match head {
-        Some(head) => git.names(&[
-            "diff",
-            "--name-only",
-            "--no-renames",
-            "--relative",
-            "-z",
-            "--end-of-options",
-            head,
-            "--",
-        ])?,
-        None => git.names(&["ls-files", "-z"])?,
-    };
-    paths.extend(git.names(&["ls-files", "--others", "--exclude-standard", "-z"])?);
-    Ok(paths)
-}
-
 pub(super) fn watched(contracts: &[Contract], paths: impl IntoIterator<Item = String>) -> Vec<String> {
     let globs: Vec<Glob> =
         contracts.iter().flat_map(|contract| &contract.when).map(|glob| Glob::new(glob)).collect();
     paths.into_iter().filter(|path| globs.iter().any(|glob| glob.matches(path))).collect()
 }
 
-/// A hash for each entry, or prose file, that `write` names. White space and pinned ids do not count.
+/// A hash for each entry, or prose file, that `write` names.
 pub(super) fn entry_hashes<'a>(
     snapshot: &Snapshot,
     write: impl Iterator<Item = &'a str>,
 ) -> impl Iterator<Item = String> {
-    let store = snapshot.file("");
-    let globs: Vec<Glob> = write.map(|name| Glob::new(name.strip_prefix(&store).unwrap_or(name))).collect();
-    let of_entry = |entry: EntryRef<'_>| {
-        let fields = entry.fields.iter().filter(|field| field.name != FieldName::Id);
-        let values: Vec<String> = fields.map(|field| field.values.join("\n")).collect();
-        digest(&[&entry.document.name, &body::wording(entry), &values.join("\n")])
-    };
-    let named = snapshot.documents().filter(move |file| globs.iter().any(|glob| glob.matches(&file.name)));
-    named.flat_map(move |file| match file.role.holds_entries() {
-        true => file.entries().map(of_entry).collect(),
-        false => vec![digest(&[&file.name, &normalize::one_line(&file.text)])],
-    })
+    named_files(snapshot, write)
+        .flat_map(|file| writings(file).into_iter().map(|writing| digest(&[&file.name, &writing])))
 }

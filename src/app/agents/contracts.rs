@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::Reply;
-use super::baseline::{Baseline, Contents, PURPOSE, differing, entry_hashes, watched};
+use super::baseline::{Baseline, Contents, PURPOSE, entry_hashes, watched};
 use super::message::Message;
 use super::session::{self, Session, digest};
 use super::state::{self, StateFile};
@@ -97,7 +97,7 @@ impl App {
             Some(head) => git.snapshot(head, &snapshot.folder)?,
             None => Snapshot::new(&snapshot.folder, []),
         };
-        let changed = self.unwaived(watched(&manifest.settings.contracts, differing(git, head.as_deref())?));
+        let changed = self.unwaived(watched(&manifest.settings.contracts, git.differing(head.as_deref())?));
 
         // An agent may have committed its work. A shell does not know its session, so a waiver covers all.
         let records = session::records(&self.store);
@@ -142,7 +142,7 @@ impl App {
         baseline: &Baseline,
     ) -> Result<Vec<Owed>> {
         let git = Git::open(&self.store.root, PURPOSE)?;
-        let mut suspects: BTreeSet<String> = differing(git, baseline.head.as_deref())?.into_iter().collect();
+        let mut suspects: BTreeSet<String> = git.differing(baseline.head.as_deref())?.into_iter().collect();
         if !baseline.dirty.is_empty() {
             // A file that was put back as it is in `head` has changed too.
             let tracked = git.names(&["ls-files", "-z"])?.into_iter();

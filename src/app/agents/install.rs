@@ -6,11 +6,10 @@ use super::settings;
 use crate::app::App;
 use crate::app::init::{Host, InitRequest};
 use crate::error::{Error, Result};
+use crate::model::DEFAULT_FOLDER;
+use crate::model::instructions::{CLAUDE_SKILL, SHARED_SKILL};
 use crate::plan::Draft;
 
-const DEFAULT_FOLDER: &str = "docs/memory";
-const CLAUDE_SKILL: &str = ".claude/skills/custodian";
-const SHARED_SKILL: &str = ".agents/skills/custodian";
 const SKILL: [(&str, &str); 4] = [
     ("SKILL.md", include_str!("../../../skills/custodian/SKILL.md")),
     ("references/writing.md", include_str!("../../../skills/custodian/references/writing.md")),
@@ -92,8 +91,7 @@ impl App {
         for &host in &request.hosts {
             let mut is_changed = false;
             if let Some((path, template)) = host.hooks().filter(|_| request.hooks) {
-                let template = serde_json::from_str(&for_folder(template, host, folder)?)
-                    .map_err(anyhow::Error::from)?;
+                let template = serde_json::from_str(&for_folder(template, host, folder)?)?;
                 is_changed |= self.merge(draft, path, |text| settings::with_hooks(path, text, &template))?;
             }
             if request.mcp {

@@ -124,10 +124,10 @@ impl App {
 /// The first fault that keeps entries, or the settings of hooks and contracts, from being read.
 fn damage(snapshot: &Snapshot) -> Option<Error> {
     let mut settings = snapshot.manifest().problems.iter();
-    let mut files = snapshot.documents().filter(|document| document.role.holds_entries());
+
     match settings.find(|problem| problem.kind == ProblemKind::BadSettings) {
         Some(problem) => Some(problem.to_error(&snapshot.file(names::MANIFEST))),
-        None => files.find_map(|document| document.require_sound().err()),
+        None => snapshot.require_all_entries().err(),
     }
 }
 

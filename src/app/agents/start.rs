@@ -28,8 +28,7 @@ impl App {
         message.say(PREAMBLE);
         // A routed file that cannot be read fails the pack, and must do so before corrections are spent.
         let manifest = snapshot.manifest();
-        let routes = manifest.routes_for(TASK).map(|(_, routes)| routes).ok();
-        let routed = manifest.always.iter().chain(routes.iter().flatten().flat_map(|route| &route.files));
+        let routed = manifest.files_for(TASK);
         routed.filter_map(|file| snapshot.document(&file.name)).try_for_each(Document::require_sound)?;
 
         // Even a summary of the old context may repeat what no longer holds.
@@ -48,7 +47,7 @@ impl App {
             shown.insert(Document::new(&snapshot.folder, names::BRIEF, LONG_BRIEF.to_owned()));
         }
         let pack = pack::Request {
-            task: routes.is_some().then(|| TASK.to_owned()),
+            task: manifest.routes_for(TASK).is_ok().then(|| TASK.to_owned()),
             max_bytes: Some(message.room()),
             ..pack::Request::default()
         };

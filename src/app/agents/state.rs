@@ -51,7 +51,7 @@ impl StateFile {
     }
 
     pub(super) fn save(&mut self, value: &impl Serialize) -> Result<()> {
-        let bytes = serde_json::to_vec(value).map_err(anyhow::Error::from)?;
+        let bytes = serde_json::to_vec(value)?;
         if bytes != self.bytes {
             self.file.rewind()?;
             self.file.write_all(&bytes)?;

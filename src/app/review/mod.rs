@@ -3,7 +3,8 @@
 mod branch;
 pub(crate) mod check;
 pub(crate) mod diff;
+pub(crate) mod driver;
 pub(crate) mod log;
-pub(crate) mod merging;
 mod project;
+mod resolve;
 pub(crate) mod view;

@@ -8,13 +8,14 @@ use serde::Serialize;
 use super::{State, VERSION_DIGITS, Viewer};
 use crate::app::EntrySummary;
 use crate::error::{Error, Result};
+use crate::model::instructions::{CLAUDE_SKILL, SHARED_SKILL};
 use crate::model::links::{Resolver, Target};
 use crate::model::manifest::settings::Right;
 use crate::model::{Document, EntryRef, FileRole, Problem, ProblemKind, Snapshot, Supersessions};
 use crate::store::Store;
 use crate::text::{hash, near, normalize, paths};
 
-const SKILL_FOLDERS: [&str; 2] = [".claude/skills/custodian", ".agents/skills/custodian"];
+const SKILL_FOLDERS: [&str; 2] = [CLAUDE_SKILL, SHARED_SKILL];
 const MOST_SKILL_FILES: usize = 200;
 const MOST_BACKLINKS: usize = 200;
 

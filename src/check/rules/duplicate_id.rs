@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use crate::check::finding::place;
 use crate::check::{Finding, Rule, Subject};
-use crate::model::{EntryRef, body};
+use crate::model::{EntryRef, FieldName, Status, body};
 
 pub(super) const RULE: Rule = Rule {
     name: "duplicate-id",
     summary: "Two different entries have one id.",
     page: "Commands, links and supersessions would reach only the first. Ids are compared without regard to \
-        case.",
+           case. A merge of branches that promoted and rejected one candidate also ends here.",
     hint: "remove the `Id` of one, or merge the two",
     failing: &[("constraints.md", "- Weigh flour.\n  - Id: scale\n- Weigh salt.\n  - Id: scale\n")],
     passing: &[("constraints.md", "- Weigh flour.\n  - Id: scale\n- Weigh salt.\n")],
@@ -28,6 +28,20 @@ fn run(subject: &Subject<'_>) -> Vec<Finding> {
         if earlier != entry && !is_copy() {
             findings.push(Finding::on(entry, format!("this entry has the same id as {}", place(earlier))));
         }
+    }
+    for rejected in subject.snapshot.entries().filter(|entry| {
+        entry.field(FieldName::Verdict).is_some() && Status::declared(*entry) == Status::Rejected
+    }) {
+        let promoted = first
+            .get(&rejected.id().to_lowercase())
+            .filter(|own| **own != rejected && own.field(FieldName::Verdict).is_some());
+        findings.extend(promoted.map(|promoted| {
+            Finding::on(
+                *promoted,
+                format!("this entry was promoted, and also rejected as {}", place(rejected)),
+            )
+            .hint("delete the one whose verdict does not hold")
+        }));
     }
     findings
 }

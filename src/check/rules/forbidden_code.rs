@@ -1,14 +1,15 @@
 //! Code holds what a live entry forbids.
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 use std::collections::{HashMap, HashSet};
-use std::num::NonZero;
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::check::Base;
 use crate::check::finding::Quote;
 use crate::check::forbid::{Forbidden, Violation};
 use crate::check::{Finding, Rule, Subject};
 use crate::model::{EntryRef, FieldName};
+use crate::text::parallel;
 
 pub(super) const RULE: Rule = Rule {
     name: "forbidden-code",
@@ -31,8 +32,8 @@ pub(super) const RULE: Rule = Rule {
     ..Rule::ERROR
 };
 
-/// Fewer files are not worth a thread.
-const FILES_PER_THREAD: usize = 256;
+/// Enough work to repay a thread.
+const BATCH_FILES: usize = 256;
 
 fn run(subject: &Subject<'_>) -> Vec<Finding> {
     match &subject.base {
@@ -70,20 +71,8 @@ fn in_all_files(subject: &Subject<'_>) -> Vec<Finding> {
         }
         findings
     };
-    let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let shares = project.files().chunks(project.files().len().div_ceil(threads).max(FILES_PER_THREAD));
-    std::thread::scope(|scope| {
-        let workers: Vec<_> = shares
-            .map(|share| (share, std::thread::Builder::new().spawn_scoped(scope, || search(share))))
-            .collect();
-        // A share whose thread could not run is searched here.
-        workers
-            .into_iter()
-            .flat_map(|(share, worker)| {
-                worker.ok().and_then(|worker| worker.join().ok()).unwrap_or_else(|| search(share))
-            })
-            .collect()
-    })
+    let batches: Vec<&[String]> = project.files().chunks(BATCH_FILES).collect();
+    parallel::map(&batches, |batch| search(batch)).into_iter().flatten().collect()
 }
 
 fn in_added_lines<'a>(subject: &Subject<'a>, base: &Base<'a>) -> Vec<Finding> {

@@ -1,8 +1,7 @@
 //! A field's value cannot be read.
 
-use crate::check::pattern::Pattern;
 use crate::check::{Finding, Rule, Subject};
-use crate::model::{FieldName, ProblemKind};
+use crate::model::{FieldName, Pattern, ProblemKind};
 
 pub(super) const RULE: Rule = Rule {
     name: "malformed-field",

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::{MOST_LISTED, Mode};
 use crate::edit::Project;
 use crate::error::{Error, Result};
-use crate::model::{Document, EntryRef, FileRole, Kind, Snapshot, fields::starts_part, instructions};
+use crate::model::{Document, EntryRef, FileRole, Kind, Snapshot, Topic, fields::starts_part, instructions};
 use crate::plan::Draft;
-use crate::text::{decode::decode, lines, paths, slice, topic::Topic};
+use crate::text::{decode::decode, lines, paths, slice};
 
 /// Whether the topic must be gone from all of this file.
 pub(super) fn is_active_file(document: &Document, mode: Mode) -> bool {

@@ -2,30 +2,22 @@
 
 mod mentions;
 
-use std::collections::HashSet;
-
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
 use super::layout::{self, Arrival, NewEntry, Rewrite};
+use super::unlink::unlink;
 use super::{Project, archive, input};
 use crate::error::{Error, Result};
 use crate::model::body::Body;
-use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status, forgetting, names};
+use crate::model::links::REFERRING_FIELDS;
+use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status, Topic, forgetting, names};
 use crate::plan::Draft;
-use crate::text::{counted, normalize, topic::Topic};
+use crate::text::{counted, normalize};
 
 const FORGOTTEN_FILE: &str = "archive/forgotten.md";
 const SALT_DIGITS: usize = 12;
 const MOST_LISTED: usize = 20;
-const REFERENCES: [FieldName; 6] = [
-    FieldName::Forgets,
-    FieldName::Supersedes,
-    FieldName::SupersededBy,
-    FieldName::PromotedTo,
-    FieldName::ExceptionTo,
-    FieldName::MergedFrom,
-];
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -215,7 +207,11 @@ impl Forget {
         fingerprints.dedup();
         entries.iter().for_each(|entry| draft.record("erased", *entry));
         layout::remove(draft, entries)?;
-        unlink(draft, &REFERENCES, &entries.iter().map(|entry| entry.id().to_owned()).collect::<Vec<_>>())?;
+        unlink(
+            draft,
+            &REFERRING_FIELDS.map(|(name, _)| name),
+            &entries.iter().map(|entry| entry.id().to_owned()).collect::<Vec<_>>(),
+        )?;
         if self.mode == Mode::Hard && !fingerprints.is_empty() {
             leave_tombstone(
                 draft,
@@ -255,40 +251,4 @@ fn leave_tombstone(
 /// The status that an entry had before it was softly forgotten.
 pub(super) fn earlier_status(status: &str) -> Option<&str> {
     status.split_once(", was ").map(|(_, earlier)| earlier)
-}
-
-/// Takes `gone` out of these fields of every entry. A tombstone left with nothing to forget goes too.
-pub(super) fn unlink(draft: &mut Draft, fields: &[FieldName], gone: &[String]) -> Result<()> {
-    let gone: HashSet<String> = gone.iter().map(|name| name.to_lowercase()).collect();
-    let is_gone = |value: &str| gone.contains(&value.to_lowercase());
-    let refers = |entry: &EntryRef<'_>| fields.iter().any(|name| entry.values(*name).any(is_gone));
-    let snapshot = draft.snapshot();
-    let spent: Vec<_> = snapshot
-        .entries()
-        .filter(|entry| {
-            refers(entry)
-                && entry.field(FieldName::Forgets).is_some()
-                && entry.values(FieldName::Forgets).all(is_gone)
-        })
-        .collect();
-    spent.iter().for_each(|tombstone| draft.record("removed", *tombstone));
-    layout::remove(draft, &spent)?;
-
-    let snapshot = draft.snapshot();
-    let rewrite = |entry: EntryRef<'_>| {
-        let naming = fields.iter().filter(|name| entry.values(**name).any(is_gone));
-        let rewrite = naming.fold(Rewrite::default(), |rewrite, name| {
-            rewrite.with(*name, entry.values(*name).filter(|value| !is_gone(value)))
-        });
-        // Losing its successor does not make an entry current again.
-        let stays_retired =
-            entry.values(FieldName::SupersededBy).any(is_gone) && entry.field(FieldName::Status).is_none();
-        if stays_retired { rewrite.with(FieldName::Status, [Status::Superseded.as_str()]) } else { rewrite }
-    };
-    for document in snapshot.documents() {
-        let rewrites: Vec<_> =
-            document.entries().filter(refers).map(|entry| (entry, rewrite(entry))).collect();
-        layout::amend_all(draft, &rewrites, Some("unlinked"))?;
-    }
-    Ok(())
 }

@@ -52,11 +52,7 @@ impl Migrate {
             }
             draft.warn("MemoryCustodian will report the entries that custodian adds as legacy ones");
         }
-        if manifest.routed_files().next().is_none() {
-            return Err(Error::refused("the manifest names no file, and routes are never guessed")
-                .in_file(before.file(names::MANIFEST))
-                .hint("delete it and run `custodian init` for the default one"));
-        }
+        require_routes(&before)?;
         let text = |draft: &Draft| draft.document(names::MANIFEST).map(|document| document.text.clone());
         for (description, step) in STEPS {
             let earlier = text(draft);
@@ -78,6 +74,14 @@ pub(crate) fn unadopted(snapshot: &Snapshot, version: &str) -> Error {
         .hint("run `custodian migrate --adopt` to preview that")
 }
 
+pub(super) fn require_routes(snapshot: &Snapshot) -> Result<()> {
+    snapshot.manifest().routed_files().next().map(drop).ok_or_else(|| {
+        Error::refused("the manifest names no file, and routes are never guessed")
+            .in_file(snapshot.file(names::MANIFEST))
+            .hint("delete it and run `custodian init` for the default one")
+    })
+}
+
 /// Whether migrating would touch the routes, which a repair must not.
 pub(super) fn changes_routes(manifest: &Manifest) -> bool {
     hand_written::applies(manifest) || steps::outdated_implementation_route(manifest).is_some()
@@ -87,13 +91,7 @@ pub(super) fn changes_routes(manifest: &Manifest) -> bool {
 pub(super) fn require_same_routes(before: &Snapshot, after: &Snapshot) -> Result<()> {
     let (old, new) = (before.sound_manifest()?, after.sound_manifest()?);
     let files = |manifest: &Manifest, task: &str| -> BTreeSet<(String, bool)> {
-        let routes = manifest.routes_for(task).map(|(_, routes)| routes).unwrap_or_default();
-        manifest
-            .always
-            .iter()
-            .chain(routes.into_iter().flat_map(|route| &route.files))
-            .map(|file| (file.name.clone(), file.is_required))
-            .collect()
+        manifest.files_for(task).map(|file| (file.name.clone(), file.is_required)).collect()
     };
     let lost = old
         .task_names()

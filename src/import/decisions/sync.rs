@@ -32,10 +32,7 @@ pub(super) fn write(
 ) -> Result<()> {
     let snapshot = draft.snapshot();
     // An entry in a file that cannot be read would be imported a second time.
-    snapshot
-        .documents()
-        .filter(|document| document.role.holds_entries())
-        .try_for_each(|document| document.require_sound())?;
+    snapshot.require_all_entries()?;
     let matches = matches(&snapshot, jobs, decisions);
     let mut changes = Changes::default();
     for (index, (decision, found)) in decisions.iter().zip(&matches).enumerate() {

@@ -1,10 +1,12 @@
 //! `link`: gives entries the `Paths` of the code that changed along with them.
 
+mod changes;
 mod fold;
 mod origins;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+pub(crate) use changes::Changes;
 pub(crate) use origins::Origins;
 
 use super::format::is_markdown;
@@ -41,7 +43,7 @@ pub(crate) struct Findings {
 pub(crate) fn is_code(path: &str, store: &str) -> bool {
     let name = paths::file_name(path);
     let is_lock = name.ends_with(".lock") || name.contains("-lock.") || name == "go.sum";
-    !is_markdown(path) && !is_lock && !path.strip_prefix(store).is_some_and(|rest| rest.starts_with('/'))
+    !is_markdown(path) && !is_lock && !paths::is_within(path, store)
 }
 
 /// The entries to link: those named, or else each that loses nothing by a narrower reach.

@@ -2,13 +2,12 @@
 
 use proptest::prelude::*;
 
-use crate::edit::Project;
 use crate::error::Result;
 use crate::import::format::Format;
 use crate::import::{self, Options, Source};
 use crate::model::{FileRole, Snapshot, instructions};
 use crate::plan::{Draft, ProjectFile};
-use crate::testing::{MANIFEST, seeded};
+use crate::testing::{MANIFEST, NoFiles, seeded};
 use crate::text::dates::Date;
 
 /// `{}` becomes the line's number, so that no line can stand in for another.
@@ -40,18 +39,6 @@ const LINES: [&str; 26] = [
     "@AGENTS.md",
     "## Kept",
 ];
-
-struct NoFiles;
-
-impl Project for NoFiles {
-    fn bytes(&self, _path: &str) -> Result<Option<Vec<u8>>> {
-        Ok(None)
-    }
-
-    fn is_folder(&self, _path: &str) -> bool {
-        false
-    }
-}
 
 /// The draft, and what is left of the file.
 fn imported(snapshot: Snapshot, text: &str, thins: bool, keep: &[&str]) -> Result<(Draft, String)> {

@@ -145,6 +145,12 @@ impl Manifest {
             .hint(format!("its tasks are: {}", names.join(", "))))
     }
 
+    /// The files that the task `name` loads; for an unknown task, those that always load.
+    pub(crate) fn files_for(&self, name: &str) -> impl Iterator<Item = &RouteFile> {
+        let routes = self.routes_for(name).map(|(_, routes)| routes).unwrap_or_default();
+        self.always.iter().chain(routes.into_iter().flat_map(|route| &route.files))
+    }
+
     /// One name for each built-in task that has a route, and every name of a custom one.
     pub(crate) fn task_names(&self) -> Vec<String> {
         let mut names = vec![Task::General.name().to_owned()];

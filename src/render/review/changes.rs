@@ -61,8 +61,7 @@ impl Report for DiffReport {
             ));
         }
         for waiver in &self.waivers {
-            page.line("")
-                .line(format!("Commit {} waives the write contracts: {}", waiver.commit, waiver.reason));
+            page.line("").line(waiver.to_string());
         }
     }
 

@@ -16,7 +16,7 @@ impl Report for CheckReport {
             write_finding(finding, page);
         }
         for waiver in &self.waivers {
-            page.line(format!("Commit {} waives the write contracts: {}", waiver.commit, waiver.reason));
+            page.line(waiver.to_string());
         }
         page.put(if self.passed { style::GOOD } else { style::BAD }, summary(self)).line("");
         if self.counts.fixable > 0 {

@@ -23,7 +23,7 @@ pub(crate) fn annotations(report: &CheckReport, prefix: &str) -> String {
         text += &format!("::{level} file={file},line={line},title={title}::{}\n", data(&message));
     }
     for waiver in &report.waivers {
-        let message = format!("Commit {} waives the write contracts: {}", waiver.commit, waiver.reason);
+        let message = waiver.to_string();
         text += &format!("::notice title=custodian::{}\n", data(&shortened(&message, LONGEST_MESSAGE)));
     }
     text + &summary(report) + "\n"

@@ -157,7 +157,9 @@ fn guards_refuse_and_name_the_way_out() {
         .says(&format!("--supersedes {id}"));
     project.refuses(1, &["add", &"word ".repeat(130), "--type", "decision"]).says("--allow-long");
     project.refuses(2, &["add", "x", "--review-by", "03/04/2026"]).says("YYYY-MM-DD");
-    project.refuses(2, &["add", "x", "--forbid", "/(/"]).says("regular expression");
+    for pattern in ["/(/", "/(/i", "/a*/"] {
+        project.refuses(2, &["add", "x", "--forbid", pattern]).says("regular expression");
+    }
     project.refuses(2, &["add", "x", "--type", "decision", "--area", "../up"]);
     project.refuses(2, &["add", "x", "--type", "rule"]).says("--name");
     project.run_with_input(&["add", "-"], "x".repeat(70_000)).exits(2).says("64 KiB");
@@ -253,5 +255,25 @@ fn a_link_cannot_put_other_files_into_memory() {
         std::os::unix::fs::symlink(format!("../../{target}"), link).unwrap();
         project.refuses(1, &["read", "--task", "planning"]).says("constraints.md").never_says("Hidden");
         project.refuses(1, &["add", "Use cents.", "--type", "constraint"]);
+    }
+}
+
+#[test]
+fn w15_no_error_repeats_a_credential_that_was_typed_in_the_wrong_place() {
+    let (project, token) = (Project::new(), format!("ghp_{}", "a1B2".repeat(9)));
+    let misplaced: [&[&str]; 4] = [
+        &["add", "x", "--type", &token],
+        &["add", "x", &token],
+        &["show", &token],
+        &["read", "--task", &token],
+    ];
+    for (arguments, format) in
+        misplaced.iter().flat_map(|arguments| [(arguments, "text"), (arguments, "json")])
+    {
+        project
+            .run(&[arguments, &["--format", format][..]].concat())
+            .exits(2)
+            .says("<credential>")
+            .never_says("a1B2");
     }
 }

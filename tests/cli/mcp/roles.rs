@@ -142,3 +142,14 @@ fn roles_hold_over_mcp() {
     project.memory("manifest.md", project.read_memory("manifest.md").replace("[read, write]", "[read]"));
     editor.refuses("apply", json!({"plan": plan}), "lacks the right");
 }
+
+#[test]
+fn a_role_after_the_command_cannot_widen_one_before_it() {
+    let project = Project::new();
+    for before in [&["--as", "reader"][..], &["--format=text", "--as=reader"]] {
+        project
+            .run(&[before, &["add", "Weigh flour.", "--as", "maintainer"]].concat())
+            .exits(1)
+            .says("the role `reader` lacks");
+    }
+}

@@ -109,3 +109,18 @@ fn reading_writes_nothing() {
     assert_eq!(project.files(), before);
     assert!(!project.root.join("docs/memory/.custodian").exists());
 }
+
+#[test]
+fn a_link_by_title_may_leave_out_the_closing_remark() {
+    let project = Project::new();
+    project.memory("do-not-use.md", "## Cup measures (removed 2026-01-02)\nThey differ.\nId: cups1\n");
+    project.memory("constraints.md", "- Weigh flour; see [[Cup measures]].\n  - Id: scale1\n");
+    assert_eq!(project.json(&["show", "scale1"])["links"][0]["id"], "cups1");
+}
+
+#[test]
+fn the_excerpt_of_a_section_does_not_repeat_its_heading() {
+    let project = Project::new();
+    project.memory("handbook/ovens.md", "# Ovens\n\n## Preheating\n\nAllow an hour for the stone.\n");
+    assert_eq!(project.json(&["search", "stone"])["entries"][0]["excerpt"], "Allow an hour for the stone.");
+}

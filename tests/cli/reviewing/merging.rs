@@ -189,3 +189,17 @@ fn t2_a_purge_that_a_move_undid_is_reported_and_not_published() {
         project.run(&["diff", "theirs", "--format=markdown"]).exits(0).never_says("spelt");
     }
 }
+
+#[test]
+fn a_candidate_that_one_side_promotes_and_the_other_rejects_fails_the_check() {
+    let project = Project::new().with_driver();
+    project.ok(&["add", "Try spelt."]);
+    let id = project.id_titled("Try spelt");
+    project.diverge(
+        |project| _ = project.ok(&["promote", &id, "--type=decision", "--apply"]),
+        |project| _ = project.ok(&["reject", &id, "--reason=Too dear.", "--apply"]),
+    );
+    project.run(&["check"]).exits(0);
+    project.merge_theirs().exits(0);
+    project.run(&["check"]).exits(1).says("was promoted, and also rejected").says("archive/inbox.md");
+}

@@ -1,15 +1,16 @@
 //! The one way to change a store: plan under the lock, then preview or commit.
 
-use serde::Serialize;
+mod report;
 
-use super::{App, Diagnostics};
+pub(crate) use report::{ChangeReport, FileReport};
+
+use super::App;
 use crate::edit::{self, Operation, migrate};
 use crate::error::{Error, Result};
 use crate::model::manifest::{Protocol, settings::Right};
 use crate::model::{ProblemKind, Snapshot, names};
-use crate::plan::{self, Change, Draft, FileChange, Plan};
+use crate::plan::{self, Draft, Plan};
 use crate::store::{Scope, Store};
-use crate::text::secrets;
 
 /// How far a call may go.
 #[derive(Debug, Clone, Default)]
@@ -44,30 +45,6 @@ pub(crate) enum Gate {
     Migration,
     /// Files may hold conflicts and the manifest may be broken, since the change mends them.
     Repair,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub(crate) struct FileReport {
-    pub(crate) file: String,
-    pub(crate) is_new: bool,
-    /// A unified diff, unless the plan erases text.
-    pub(crate) diff: Option<String>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub(crate) struct ChangeReport {
-    /// The entry that the change is about.
-    pub(crate) id: Option<String>,
-    pub(crate) plan: String,
-    pub(crate) applied: bool,
-    pub(crate) changes: Vec<Change>,
-    pub(crate) files: Vec<FileReport>,
-    pub(crate) notes: Vec<String>,
-    /// Whether the text form shows the diffs.
-    #[serde(skip)]
-    pub(crate) shows_diff: bool,
-    #[serde(flatten)]
-    pub(crate) diagnostics: Diagnostics,
 }
 
 impl edit::Project for Store {
@@ -138,9 +115,7 @@ impl App {
             work(&mut draft).map_err(|error| Error {
                 // What could be planned at the preview and now cannot is a stale plan.
                 kind: if previewed.is_some() { stale().kind } else { error.kind },
-                message: secrets::masked(&error.message),
-                hints: error.hints.iter().map(|hint| secrets::masked(hint)).collect(),
-                ..error
+                ..error.masked()
             })?;
             let plan = draft.finish();
             if previewed.is_some_and(|id| id != plan.id) { Err(stale()) } else { Ok(plan) }
@@ -218,44 +193,4 @@ fn require_open(snapshot: &Snapshot, gate: Gate) -> Result<()> {
             ))
         });
     conflicts.next().map_or(Ok(()), |(document, conflict)| Err(conflict.to_error(&document.file)))
-}
-
-impl ChangeReport {
-    fn new(plan: Plan, applied: bool, shows_diff: bool) -> Self {
-        let Plan { id, files, mut summary } = plan;
-        let is_secret = summary.is_secret;
-        for change in &mut summary.changes {
-            change.title = change.title.as_deref().filter(|_| !is_secret).map(secrets::masked);
-            change.id = change.id.take().filter(|_| !is_secret);
-        }
-        let files = files.iter().map(|file| FileReport {
-            file: file.file.clone(),
-            is_new: file.old.is_none(),
-            diff: (!is_secret).then(|| unified_diff(file)),
-        });
-        let masked = |lines: Vec<String>| lines.iter().map(|line| secrets::masked(line)).collect();
-        Self {
-            id: summary.subject.filter(|_| !is_secret),
-            plan: id,
-            applied,
-            changes: summary.changes,
-            files: files.collect(),
-            notes: masked(summary.notes),
-            shows_diff,
-            diagnostics: Diagnostics { warnings: masked(summary.warnings), errors: Vec::new() },
-        }
-    }
-}
-
-/// With credentials masked, since removing one is a reason to edit.
-pub(crate) fn unified_diff(change: &FileChange) -> String {
-    let old_name = if change.old.is_some() { format!("a/{}", change.file) } else { "/dev/null".to_owned() };
-    let [old, new] =
-        [change.old.as_deref().unwrap_or_default(), &change.new].map(secrets::without_private_keys);
-    let diff = similar::TextDiff::configure()
-        .algorithm(similar::Algorithm::Patience)
-        .diff_lines(old.as_ref(), new.as_ref());
-    secrets::masked(
-        &diff.unified_diff().context_radius(2).header(&old_name, &format!("b/{}", change.file)).to_string(),
-    )
 }

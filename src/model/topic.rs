@@ -1,9 +1,9 @@
 //! A topic to forget. It matches whole words, whatever their case, Unicode form, inline markup or
 //! line wraps; in scripts without spaces it matches anywhere.
 
-use super::terms::{is_joiner, is_unspaced, is_word_character};
-use super::{lines, normalize, slice};
 use crate::markdown::inline;
+use crate::text::terms::{is_joiner, is_unspaced, is_word_character};
+use crate::text::{lines, normalize, slice};
 
 const MARKUP: [char; 3] = ['*', '`', '~'];
 /// The most lines that one wrapped mention is looked for in.

@@ -1,0 +1,77 @@
+//! A plan as it may be shown: credentials are masked, and text that it erases is withheld.
+
+use serde::Serialize;
+
+use crate::app::Diagnostics;
+use crate::plan::{Change, FileChange, Plan};
+use crate::text::secrets;
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct FileReport {
+    pub(crate) file: String,
+    pub(crate) is_new: bool,
+    /// A unified diff, unless the plan erases text.
+    pub(crate) diff: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct ChangeReport {
+    /// The entry that the change is about.
+    pub(crate) id: Option<String>,
+    pub(crate) plan: String,
+    pub(crate) applied: bool,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) files: Vec<FileReport>,
+    pub(crate) notes: Vec<String>,
+    /// Whether the text form shows the diffs.
+    #[serde(skip)]
+    pub(crate) shows_diff: bool,
+    #[serde(flatten)]
+    pub(crate) diagnostics: Diagnostics,
+}
+
+impl FileReport {
+    pub(in crate::app) fn new(change: &FileChange, is_secret: bool) -> Self {
+        Self {
+            file: change.file.clone(),
+            is_new: change.old.is_none(),
+            diff: (!is_secret).then(|| unified_diff(change)),
+        }
+    }
+}
+
+impl ChangeReport {
+    pub(super) fn new(plan: Plan, applied: bool, shows_diff: bool) -> Self {
+        let Plan { id, files, mut summary } = plan;
+        let is_secret = summary.is_secret;
+        for change in &mut summary.changes {
+            change.title = change.title.as_deref().filter(|_| !is_secret).map(secrets::masked);
+            change.id = change.id.take().filter(|_| !is_secret);
+        }
+        let files = files.iter().map(|file| FileReport::new(file, is_secret));
+        let masked = |lines: Vec<String>| lines.iter().map(|line| secrets::masked(line)).collect();
+        Self {
+            id: summary.subject.filter(|_| !is_secret),
+            plan: id,
+            applied,
+            changes: summary.changes,
+            files: files.collect(),
+            notes: masked(summary.notes),
+            shows_diff,
+            diagnostics: Diagnostics { warnings: masked(summary.warnings), errors: Vec::new() },
+        }
+    }
+}
+
+/// With credentials masked, since removing one is a reason to edit.
+fn unified_diff(change: &FileChange) -> String {
+    let old_name = if change.old.is_some() { format!("a/{}", change.file) } else { "/dev/null".to_owned() };
+    let [old, new] =
+        [change.old.as_deref().unwrap_or_default(), &change.new].map(secrets::without_private_keys);
+    let diff = similar::TextDiff::configure()
+        .algorithm(similar::Algorithm::Patience)
+        .diff_lines(old.as_ref(), new.as_ref());
+    secrets::masked(
+        &diff.unified_diff().context_radius(2).header(&old_name, &format!("b/{}", change.file)).to_string(),
+    )
+}

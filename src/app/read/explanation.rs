@@ -1,0 +1,93 @@
+//! `read --explain`.
+
+use serde::Serialize;
+
+use super::ReadReport;
+use crate::model::{EntryRef, FileRole};
+
+/// Why one file or entry is in the pack or out of it.
+#[derive(Debug, Serialize)]
+pub(crate) struct Verdict {
+    /// An entry's id, or a file's name.
+    pub(crate) id: String,
+    pub(crate) title: String,
+    pub(crate) loaded: bool,
+    pub(crate) score: Option<f32>,
+    pub(crate) why: String,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Explanation {
+    pub(crate) files: Vec<Verdict>,
+    pub(crate) entries: Vec<Verdict>,
+}
+
+impl ReadReport<'_> {
+    pub(crate) fn explanation(&self) -> Explanation {
+        let pack = &self.pack;
+        let file = |name: &str, loaded, why: String| Verdict {
+            id: name.to_owned(),
+            title: String::new(),
+            loaded,
+            score: None,
+            why,
+        };
+        let mut files: Vec<Verdict> = Vec::new();
+        files.extend(
+            pack.files
+                .present
+                .iter()
+                .map(|own| file(&own.document.name, true, format!("{}; budget {}", own.via, own.budget))),
+        );
+        files.extend(
+            pack.files
+                .missing_required
+                .iter()
+                .map(|name| file(name, false, "required, but missing".to_owned())),
+        );
+        files.extend(
+            pack.files
+                .skipped_optional
+                .iter()
+                .map(|name| file(name, false, "optional, and absent".to_owned())),
+        );
+        let unrouted = self.snapshot.documents().filter(|document| {
+            !matches!(document.role, FileRole::Manifest | FileRole::Data) && !pack.files.holds(document)
+        });
+        files.extend(unrouted.map(|document| {
+            let why = match self.snapshot.manifest().module(&document.name) {
+                Some(module) if !module.paths.is_empty() => {
+                    format!("no path given matches {}", module.paths.join(", "))
+                }
+                Some(_) => "a module that was not asked for".to_owned(),
+                None => "not routed for this task".to_owned(),
+            };
+            file(&document.name, false, why)
+        }));
+
+        let entry = |entry: EntryRef<'_>, loaded, score, why: &str| Verdict {
+            id: entry.id().to_owned(),
+            title: entry.title(),
+            loaded,
+            score,
+            why: why.to_owned(),
+        };
+        let mut entries: Vec<Verdict> =
+            pack.fitted.loaded.iter().map(|own| entry(own.entry, true, Some(own.score), own.why)).collect();
+        entries.sort_by(|a, b| b.score.unwrap_or_default().total_cmp(&a.score.unwrap_or_default()));
+        entries
+            .extend(pack.fitted.omitted.iter().map(|own| entry(own.entry, false, Some(own.score), own.why)));
+        entries.extend(pack.withheld.iter().map(|own| entry(own.entry, false, None, own.status.as_str())));
+        entries.extend(pack.personal.iter().map(|own| {
+            Verdict {
+                id: own.id.clone(),
+                title: own.title.clone(),
+                loaded: own.loaded,
+                score: Some(own.score),
+                why: if own.loaded { "a personal preference" } else { "a personal preference with no room" }
+                    .to_owned(),
+            }
+        }));
+        Explanation { files, entries }
+    }
+}
