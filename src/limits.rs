@@ -7,3 +7,22 @@ pub(crate) const ADDED_BYTES: usize = 64 << 10;
 /// One hook event, MCP message or viewer request.
 pub(crate) const MESSAGE_BYTES: usize = 16 << 20;
 pub(crate) const LOCK_SECONDS: u64 = 30;
+
+pub(crate) fn too_deep() -> String {
+    format!("nesting passes the limit of {NESTING} levels")
+}
+
+pub(crate) fn file_too_large() -> String {
+    format!("the file passes the limit of {} MiB", FILE_BYTES >> 20)
+}
+
+/// `what` is an event, a message or a request.
+pub(crate) fn message_too_large(what: &str) -> String {
+    format!("the {what} passes the limit of {} MiB", MESSAGE_BYTES >> 20)
+}
+
+/// A parser's complaint. The JSON and YAML libraries stop at the same depth as we do, without naming it.
+pub(crate) fn named_in(complaint: &impl ToString) -> String {
+    let complaint = complaint.to_string();
+    if complaint.starts_with("recursion limit") { too_deep() } else { complaint }
+}

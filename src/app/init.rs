@@ -83,7 +83,7 @@ impl App {
             Ok(())
         })?;
         // A fresh clone has the attributes already, and lacks only the driver.
-        let is_settled = report.applied || (report.files.is_empty() && !matches!(consent, Consent::Preview));
+        let is_settled = report.applied || (report.files.is_empty() && !consent.only_previews());
         if request.git && is_settled && self.configure_merge_driver()? {
             report.notes.push("Set up the merge driver in this clone's git configuration.".to_owned());
         }

@@ -59,7 +59,7 @@ impl Violation<'_> {
     pub(crate) fn advice(&self) -> String {
         let (id, file, line) = (self.entry.id(), &self.entry.document.file, self.entry.line);
         format!(
-            "change the code, supersede {file}:{line}, or exempt this line with the comment `{ALLOW}{id}`"
+            "change the code, supersede {id} ({file}:{line}), or exempt this line with the comment `{ALLOW}{id}`"
         )
     }
 }

@@ -20,7 +20,11 @@ pub(super) struct Previewed {
 
 impl Previewed {
     pub(super) fn consent(self) -> Consent {
-        if self.apply { Consent::Apply(self.plan) } else { Consent::Preview }
+        match (self.dry_run, self.apply) {
+            (true, _) => Consent::DryRun,
+            (_, true) => Consent::Apply(self.plan),
+            _ => Consent::Preview,
+        }
     }
 }
 
@@ -41,7 +45,7 @@ pub(super) struct AtOnce {
 impl AtOnce {
     pub(super) fn consent(self) -> Consent {
         match (self.dry_run, self.apply) {
-            (true, _) => Consent::Preview,
+            (true, _) => Consent::DryRun,
             (_, true) => Consent::Apply(self.plan),
             _ => Consent::IfHarmless,
         }

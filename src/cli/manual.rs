@@ -19,6 +19,7 @@ pub(super) enum Command {
         after_help = "Example:\n  custodian completions bash > ~/.local/share/bash-completion/completions/custodian"
     )]
     Completions {
+        /// The shell that will load them
         #[arg(value_enum)]
         shell: Shell,
     },

@@ -26,6 +26,7 @@ pub(super) enum Command {
     /// Find entries and handbook sections by their words
     #[command(after_help = "Example:\n  custodian search retry timeout --all")]
     Search {
+        /// The words to look for
         #[arg(required = true)]
         words: Vec<String>,
         /// Also search the inbox, superseded entries and the archive
@@ -83,7 +84,7 @@ pub(super) struct ReadArgs {
     /// A file being worked on, existing or not (repeats)
     #[arg(long = "path", value_name = "PATH")]
     paths: Vec<String>,
-    /// Take the paths from git: all that changed since REV
+    /// Take the paths from git: all that changed since REV, which is HEAD if left out
     #[arg(long, value_name = "REV", num_args = 0..=1, default_missing_value = "HEAD")]
     changed: Option<String>,
     /// Also load this area (repeats)

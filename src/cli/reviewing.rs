@@ -29,6 +29,9 @@ pub(super) enum Command {
     Diff {
         /// The work tree is compared with its merge base with this [default: the default branch]
         base: Option<String>,
+        /// The same as BASE
+        #[arg(long = "base", value_name = "REV", conflicts_with = "base")]
+        flagged_base: Option<String>,
         /// Print removed and erased text, even in Markdown
         #[arg(long)]
         show_removed: bool,
@@ -93,9 +96,12 @@ impl Command {
         match self {
             Self::Check(arguments) => arguments.run(common),
             Self::Resolve(consent) => output.report(&common.app()?.resolve(&consent.consent())?),
-            Self::Diff { base, show_removed } => {
+            Self::Diff { base, flagged_base, show_removed } => {
                 let (app, is_published) = (common.app()?, common.format == Format::Markdown);
-                let request = DiffRequest { base, disclosure: disclosure(show_removed, is_published) };
+                let request = DiffRequest {
+                    base: base.or(flagged_base),
+                    disclosure: disclosure(show_removed, is_published),
+                };
                 let report = app.diff(&app.snapshot(Scope::Everything)?, &request)?;
                 if is_published {
                     output.report_as(&report, &markdown::report(&report))

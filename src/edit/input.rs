@@ -3,6 +3,7 @@
 use clap::Args;
 use serde::Deserialize;
 
+use super::Project;
 use crate::error::{Error, Result};
 use crate::limits::ADDED_BYTES;
 use crate::model::manifest::settings::one_or_many;
@@ -145,5 +146,16 @@ pub(crate) fn glob(typed: &str) -> Result<String> {
         Some(fault) => Err(Error::invalid(format!("--path: `{pattern}` is no glob: {fault}"))
             .hint("for example: --path 'src/pay/**'")),
         None => Ok(pattern.trim_start_matches("./").to_owned()),
+    }
+}
+
+/// Warns of a glob whose plain start does not exist, as happens when it is typed from a subfolder.
+pub(super) fn warn_if_astray(draft: &mut Draft, typed: &str, project: &dyn Project) {
+    let glob = Glob::new(typed);
+    let start = glob.plain_start();
+    if !start.is_empty() && !project.is_folder(start) && matches!(project.bytes(start), Ok(None)) {
+        draft.warn(format!(
+            "`{typed}` matches no file, since the project has no {start}; globs count from the project root"
+        ));
     }
 }

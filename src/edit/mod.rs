@@ -31,6 +31,7 @@ mod unlink;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
+use crate::model::Kind;
 use crate::model::manifest::settings::Right;
 use crate::plan::Draft;
 
@@ -98,6 +99,19 @@ impl Operation {
         }
     }
 
+    /// The globs that it was given. A tombstone's may well name what must not come back.
+    fn globs(&self) -> &[String] {
+        let (entry_type, globs) = match self {
+            Self::Add(add) => (add.entry_type, &add.fields.paths),
+            Self::Edit(amend::Amend { changes, .. }) | Self::Promote(inbox::Promote { changes, .. }) => {
+                (changes.entry_type, &changes.fields.paths)
+            }
+            Self::Enable(enable) => (None, &enable.paths),
+            _ => return &[],
+        };
+        if entry_type.is_some_and(|entry_type| entry_type.kind() == Kind::Tombstone) { &[] } else { globs }
+    }
+
     pub(crate) fn run(&self, draft: &mut Draft, project: &dyn Project) -> Result<()> {
         changelog::logged(draft, self.name(), |draft| {
             self.subject().map(|id| identity::single_out(draft, id)).transpose()?;
@@ -113,7 +127,9 @@ impl Operation {
                 Self::Enable(enable) => enable.run(draft),
                 Self::Migrate(migrate) => migrate.run(draft),
             }
-        })
+        })?;
+        self.globs().iter().for_each(|glob| input::warn_if_astray(draft, glob, project));
+        Ok(())
     }
 }
 

@@ -59,12 +59,35 @@ pub(super) fn retire(draft: &mut Draft, old: &[String], successor: &str) -> Resu
                 draft.summary.needs_review = true;
                 draft.note(format!("Superseding a {} takes --apply.", entry.kind));
             }
+            warn_of_dropped_fields(draft, entry, snapshot.find(successor)?);
             layout::amend(draft, entry, &retired, Some("superseded"))?;
             draft.note(format!("Retires {id}: {}", normalize::one_line(&Body::of(entry).statement)));
         }
-        draft.note(format!("To undo that: custodian restore {id} --apply"));
+        draft.note(format!("To restore it: custodian restore {id} --apply"));
     }
     Ok(())
+}
+
+/// A successor inherits nothing, since only its author knows what still holds.
+fn warn_of_dropped_fields(draft: &mut Draft, old: EntryRef<'_>, new: EntryRef<'_>) {
+    let flags = [
+        (FieldName::Forbid, "--forbid"),
+        (FieldName::Paths, "--path"),
+        (FieldName::Key, "--key"),
+        (FieldName::Owner, "--owner"),
+    ];
+    for (name, flag) in
+        flags.into_iter().filter(|(name, _)| old.field(*name).is_some() && new.field(*name).is_none())
+    {
+        let values: Vec<&str> = old.values(name).collect();
+        draft.warn(format!(
+            "{} has {} `{}`, and its successor has none; to keep that, run `custodian edit {} {flag} VALUE`",
+            old.id(),
+            name.as_str(),
+            values.join("`, `"),
+            new.id()
+        ));
+    }
 }
 
 /// Runs `work`, and keeps superseded entries so. One that only its successor or its group's heading

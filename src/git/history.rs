@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::{Git, Objects};
 use crate::error::Result;
 use crate::model::{Document, Snapshot};
-use crate::text::normalize::canonical;
+use crate::text::{normalize::canonical, paths::is_litter};
 
 const USUAL_BASES: [&str; 5] = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 const MOST_MERGES: &str = "--max-count=10";
@@ -62,7 +62,7 @@ impl Git<'_> {
     ) -> Result<Snapshot> {
         let tracked = self.tracked_folder(folder);
         let mut documents = Vec::new();
-        for name in names {
+        for name in names.iter().filter(|name| !is_litter(name)) {
             let bytes = objects.file(commit, &format!("{tracked}{name}"))?;
             documents.extend(bytes.map(|bytes| Document::from_bytes(folder, &canonical(name), bytes)));
         }

@@ -8,6 +8,7 @@ use super::patch;
 use crate::app::agents::{Event, FileEdit, Moment, TextChange};
 use crate::app::init::Host;
 use crate::error::{Error, Result};
+use crate::limits;
 
 /// Gemini puts the start hook's text between these, in front of a headless prompt.
 const ECHO: (&str, &str) = ("<hook_context>", "</hook_context>");
@@ -25,7 +26,9 @@ pub(super) fn read(host: Host, bytes: &[u8]) -> Result<Option<Sent>> {
     let json = json.trim_start_matches('\u{feff}');
     let value: Value = serde_json::from_str(json)
         .or_else(|_| serde_json::from_str(&without_lone_surrogates(json)))
-        .map_err(|error| Error::invalid(format!("standard input holds no hook event: {error}")))?;
+        .map_err(|error| {
+            Error::invalid(format!("standard input holds no hook event: {}", limits::named_in(&error)))
+        })?;
     let filled = |key| text(&value, key).filter(|text| !text.is_empty()).map(str::to_owned);
     let name =
         filled("hook_event_name").ok_or_else(|| Error::invalid("the event has no `hook_event_name`"))?;

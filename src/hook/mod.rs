@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::app::agents::{Moment, Reply};
 use crate::app::{App, Context, init::Host};
 use crate::error::{Error, Result};
-use crate::limits::MESSAGE_BYTES;
+use crate::limits::{self, MESSAGE_BYTES};
 
 /// What every host takes as "carry on".
 pub(crate) const NOTHING: &str = "{}\n";
@@ -23,7 +23,7 @@ pub(crate) fn answer(host: Host, input: impl Read, context: &Context) -> Result<
     let mut bytes = Vec::with_capacity(4096);
     input.take(MESSAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MESSAGE_BYTES {
-        return Err(Error::invalid(format!("the event passes the limit of {} MiB", MESSAGE_BYTES >> 20)));
+        return Err(Error::invalid(limits::message_too_large("event")));
     }
     let Some(sent) = event::read(host, &bytes)? else { return Ok(NOTHING.to_owned()) };
     let reply = app_for(sent.cwd, context)?.answer(&sent.event);

@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use crate::edit::{Project, changelog};
 use crate::error::{Error, Result};
-use crate::limits::NESTING;
+use crate::limits;
 use crate::markdown::{self, Block, hazards};
 use crate::model::forgetting::Forgotten;
 use crate::model::instructions::InstructionFile;
@@ -42,8 +42,7 @@ impl Source {
     /// Without a `format`, a file is a decision record if it is laid out as one.
     pub(crate) fn new(path: &str, format: Option<Format>, text: String) -> Result<Self> {
         let fault = |at: usize, message: &str| Error::refused(message).at(path, lines::number_at(&text, at));
-        let blocks = markdown::parse(&text)
-            .map_err(|deep| fault(deep.0, &format!("nesting passes the limit of {NESTING} levels")))?;
+        let blocks = markdown::parse(&text).map_err(|deep| fault(deep.0, &limits::too_deep()))?;
         if let Some(at) = hazards::conflict_marker(&text, &blocks) {
             return Err(fault(at, "unresolved merge conflict marker"));
         }

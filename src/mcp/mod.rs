@@ -8,6 +8,7 @@ mod catalog;
 mod previews;
 mod reply;
 mod session;
+mod transport;
 mod worktree;
 
 use std::sync::Arc;
@@ -17,13 +18,13 @@ use rmcp::model::{
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::transport::async_rw::AsyncRwTransport;
+
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::sync::Mutex;
 
 use crate::app::Context;
 use crate::error::{Error, Result};
-use crate::limits::MESSAGE_BYTES;
+
 use session::Session;
 
 /// As much as the main thread has, on which the same work runs for the command line.
@@ -76,9 +77,8 @@ pub(crate) fn serve(context: Context) -> Result<()> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build()?;
     let server = Server { session: Arc::new(Mutex::new(Session::new(context))) };
+    let transport = transport::Lines::open()?;
     let outcome = runtime.block_on(async {
-        let (input, output) = rmcp::transport::stdio();
-        let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(MESSAGE_BYTES);
         let outcome = match server.clone().serve(transport).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -88,7 +88,6 @@ pub(crate) fn serve(context: Context) -> Result<()> {
         drop(server.session.lock().await);
         outcome
     });
-    // A read of standard input cannot be interrupted, and must not keep the process alive.
-    runtime.shutdown_background();
+
     outcome.map_err(|cause| Error::io(format!("the MCP connection failed: {cause}")))
 }

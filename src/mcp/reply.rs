@@ -1,7 +1,7 @@
 //! Reports and errors as the text that a model reads.
 
 use crate::error::{Error, Result};
-use crate::limits::MESSAGE_BYTES;
+use crate::limits::{self, MESSAGE_BYTES};
 use crate::render::{Page, Report};
 use crate::text::secrets;
 
@@ -35,7 +35,7 @@ impl Reply {
         if serde_json::to_string(&self.text).is_ok_and(|json| json.len() + ENVELOPE_BYTES <= MESSAGE_BYTES) {
             return Ok(self);
         }
-        Err(Error::refused(format!("the result passes the limit of {} MiB", MESSAGE_BYTES >> 20))
+        Err(Error::refused(limits::message_too_large("result"))
             .hint("ask for less: one entry or section, or a smaller budget"))
     }
 }

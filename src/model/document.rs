@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{Entry, EntryRef, Group, Kind, Problem, ProblemKind, names, outline, sections};
 use crate::error::Result;
-use crate::limits::NESTING;
+use crate::limits;
 use crate::markdown::{self, Block, hazards};
 use crate::text::{decode::decode, lines, paths};
 
@@ -137,9 +137,7 @@ impl Document {
             return Err(unreadable.clone());
         }
         let blocks = if self.role == FileRole::Data { Ok(Vec::new()) } else { markdown::parse(text) };
-        let blocks = blocks.map_err(|deep| {
-            problem(ProblemKind::PastLimit, deep.0, format!("nesting passes the limit of {NESTING} levels"))
-        })?;
+        let blocks = blocks.map_err(|deep| problem(ProblemKind::PastLimit, deep.0, limits::too_deep()))?;
         if let Some(at) = hazards::conflict_marker(text, &blocks) {
             return Err(problem(ProblemKind::Conflict, at, "unresolved merge conflict marker".to_owned()));
         }

@@ -37,8 +37,9 @@ impl Report for ChangeReport {
                 "Applied.".to_owned()
             } else {
                 format!(
-                    "Nothing was written. To write this, run the command again with --apply --plan {}",
-                    self.plan
+                    "Nothing was written. To write this, run the command again with --apply --plan {}{}",
+                    self.plan,
+                    if self.is_dry_run { " in place of --dry-run" } else { "" }
                 )
             });
         }

@@ -102,10 +102,12 @@ impl Report for ShowReport {
             page.line(format!("Under: {}", self.groups.join(" > ")));
         }
         page.line("").line(&self.text);
-        for (title, references) in [("Links:", &self.links), ("Backlinks:", &self.backlinks)] {
+        for (title, references, whose) in
+            [("Links:", &self.links, ""), ("Backlinks:", &self.backlinks, "in its ")]
+        {
             if !references.is_empty() {
                 page.heading(title);
-                references.iter().for_each(|reference| write_reference(page, reference));
+                references.iter().for_each(|reference| write_reference(page, reference, whose));
             }
         }
     }
@@ -115,7 +117,7 @@ impl Report for ShowReport {
     }
 }
 
-fn write_reference(page: &mut Page, reference: &Reference) {
+fn write_reference(page: &mut Page, reference: &Reference, whose: &str) {
     page.put(style::PLAIN, "- ");
     match (&reference.id, &reference.file) {
         (Some(id), _) => page.put(style::ID, id).put(style::PLAIN, format!(" {}", reference.title)),
@@ -123,7 +125,7 @@ fn write_reference(page: &mut Page, reference: &Reference) {
         (None, None) => page.put(style::PLAIN, &reference.title),
     };
     if reference.relation != Relation::Mentions {
-        page.put(style::FAINT, format!(" ({})", reference.relation.as_str()));
+        page.put(style::FAINT, format!(" ({whose}{})", reference.relation.as_str()));
     }
     page.put(style::BAD, if reference.is_missing { " (not found)" } else { "" }).line("");
 }

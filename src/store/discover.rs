@@ -52,9 +52,7 @@ impl Store {
 }
 
 fn folder_under_docs(root: &Path, asked: &str) -> Option<String> {
-    let folder =
-        if Path::new(asked).is_absolute() { project_path(root, root, asked) } else { paths::relative(asked) };
-    folder.filter(|folder| folder.starts_with("docs/"))
+    project_path(root, root, asked).filter(|folder| folder.starts_with("docs/"))
 }
 
 /// The default folder or, failing that, the only other store right under `docs/`.
@@ -86,6 +84,12 @@ pub(crate) fn project_path(root: &Path, working_dir: &Path, typed: &str) -> Opti
             full.ancestors().find_map(|ancestor| Some((ancestor, dunce::canonicalize(ancestor).ok()?)))?;
         Some(real.strip_prefix(root).ok()?.join(full.strip_prefix(existing).ok()?))
     };
-    let inside = full.strip_prefix(root).ok().map(Path::to_owned).or_else(through_links)?;
-    paths::relative(&normalize::canonical(inside.to_str()?))
+    let plain = |inside: &Path| paths::relative(&normalize::canonical(inside.to_str()?));
+    let (as_typed, real) =
+        (full.strip_prefix(root).ok().and_then(plain), through_links().as_deref().and_then(plain));
+    // Where the file system ignores case, rules must still meet the spelling that git has.
+    match (as_typed, real) {
+        (Some(typed), Some(real)) if typed.to_lowercase() == real.to_lowercase() => Some(real),
+        (typed, real) => typed.or(real),
+    }
 }

@@ -5,9 +5,9 @@ use std::path::{Component, PathBuf};
 
 use super::Store;
 use crate::error::{Error, Result};
-use crate::limits::FILE_BYTES;
+use crate::limits::{self, FILE_BYTES};
 use crate::plan::ProjectFile;
-use crate::text::{decode::decode, paths};
+use crate::text::{decode::decode, normalize::canonical, paths};
 
 const MOST_LINK_HOPS: usize = 16;
 const INSTRUCTION_NAMES: [&str; 5] =
@@ -24,7 +24,7 @@ impl Store {
                 .in_file(path)
                 .hint("replace the link with a file")
         };
-        let mut full = self.root.join(paths::relative(path).ok_or_else(outside)?);
+        let mut full = self.as_spelled_on_disk(&paths::relative(path).ok_or_else(outside)?);
         for _ in 0..MOST_LINK_HOPS {
             let present =
                 full.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()).ok_or_else(outside)?;
@@ -41,6 +41,20 @@ impl Store {
             full = target;
         }
         Err(outside())
+    }
+
+    /// Names are kept composed, and a file that came from macOS may have a decomposed one.
+    fn as_spelled_on_disk(&self, path: &str) -> PathBuf {
+        let mut full = self.root.clone();
+        for part in path.split('/') {
+            let twin = || {
+                let mut names = std::fs::read_dir(&full).ok()?.flatten().map(|child| child.file_name());
+                names.find(|name| name.to_str().is_some_and(|name| canonical(name) == part))
+            };
+            let is_elsewhere = !part.is_ascii() && full.join(part).symlink_metadata().is_err();
+            full.push(is_elsewhere.then(twin).flatten().unwrap_or_else(|| part.into()));
+        }
+        full
     }
 
     /// Where a plan may write `path`. A journal can arrive with a clone, so its paths get no trust:
@@ -72,8 +86,7 @@ impl Store {
                 Err(Error::refused("this is not a regular file").in_file(path))
             }
             Ok(metadata) if metadata.len() > FILE_BYTES => {
-                Err(Error::refused(format!("the file passes the limit of {} MiB", FILE_BYTES >> 20))
-                    .in_file(path))
+                Err(Error::refused(limits::file_too_large()).in_file(path))
             }
             Ok(_) => Ok(Some(fs_err::read(real)?)),
         }
@@ -88,7 +101,7 @@ impl Store {
         let refusal = |line, what: &str| {
             Error::refused(format!("the file holds {what}, and is not written to"))
                 .at(path, line)
-                .hint("save it as UTF-8")
+                .hint("save it as UTF-8 with LF or CRLF endings")
         };
         let text = match self.read_bytes(path)?.map(decode) {
             None => None,

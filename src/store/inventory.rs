@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Store, journal::Pending};
 use crate::error::{Error, Result};
-use crate::limits::{FILE_BYTES, NESTING, STORE_FILES};
+use crate::limits::{self, FILE_BYTES, NESTING, STORE_FILES};
 use crate::model::{Document, FileRole, Problem, ProblemKind, Snapshot};
-use crate::text::normalize;
+use crate::text::{normalize, paths};
 
 /// Holds the lock, the journal and hook state, and is no part of memory.
 pub(crate) const STATE_FOLDER: &str = ".custodian";
@@ -58,8 +58,7 @@ fn list(store: &Store) -> Result<Files> {
             let name = format!("{prefix}{}", normalize::canonical(&child.file_name().to_string_lossy()));
             let mut kind = child.file_type()?;
             let mut path = Some(child.path());
-            // `.#name` is an editor's lock, and a link to nowhere.
-            if name == STATE_FOLDER || child.file_name().as_encoded_bytes().starts_with(b".#") {
+            if name == STATE_FOLDER || paths::is_litter(&name) {
                 continue;
             }
             if kind.is_symlink() {
@@ -124,11 +123,7 @@ fn read_within_limit(path: &Path) -> std::result::Result<Vec<u8>, Problem> {
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     if size > FILE_BYTES {
-        return Err(Problem::new(
-            ProblemKind::PastLimit,
-            1,
-            format!("the file passes the limit of {} MiB", FILE_BYTES >> 20),
-        ));
+        return Err(Problem::new(ProblemKind::PastLimit, 1, limits::file_too_large()));
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;

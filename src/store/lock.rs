@@ -92,7 +92,10 @@ fn wait_for(file: File, lock: fn(&File) -> std::io::Result<()>) -> Result<File> 
         drop(sender.send(outcome.unwrap_or(Ok(())).map(|()| file)));
     })?;
     match receiver.recv_timeout(Duration::from_secs(LOCK_SECONDS)) {
-        Ok(outcome) => outcome.map_err(|error| Error::io(format!("the store cannot be locked: {error}"))),
+        Ok(outcome) => outcome.map_err(|error| {
+            Error::io(format!("the store cannot be locked: {error}"))
+                .hint("write to it on a file system that has locks")
+        }),
         Err(_) => Err(Error::refused(format!(
             "another process has held the store's lock past the limit of {LOCK_SECONDS} s"
         ))

@@ -26,6 +26,11 @@ impl Glob {
         Self { pattern, matcher: std::sync::OnceLock::new() }
     }
 
+    /// The folders, or the file, that the pattern names before any wildcard.
+    pub(crate) fn plain_start(&self) -> &str {
+        self.pattern.split_once(SPECIAL).map_or(&self.pattern, |(start, _)| paths::parent(start))
+    }
+
     /// Why the pattern is no glob, if it is none.
     pub(crate) fn fault(&self) -> Option<String> {
         if self.pattern.split('/').any(|part| part == "..") {

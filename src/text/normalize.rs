@@ -22,9 +22,15 @@ pub(crate) fn is_hazard(character: char) -> bool {
 }
 
 pub(crate) fn has_hazard(text: &str) -> bool {
+    const BLOCK: usize = 64;
     // A pass without branches clears plain ASCII many bytes at a time.
     let is_doubtful = |byte: u8| (byte >= 0x7f) | ((byte < b' ') & (byte != b'\n') & (byte != b'\t'));
-    text.bytes().fold(false, |found, byte| found | is_doubtful(byte)) && text.contains(is_hazard)
+    let is_in_block = |(index, block): (usize, &[u8])| {
+        let starts = index * BLOCK..index * BLOCK + block.len();
+        block.iter().fold(false, |found, byte| found | is_doubtful(*byte))
+            && starts.filter_map(|at| text.get(at..)?.chars().next()).any(is_hazard)
+    };
+    text.as_bytes().chunks(BLOCK).enumerate().any(is_in_block)
 }
 
 /// `text` with each hazard spelled out, as in `<U+001B>`.
@@ -89,4 +95,18 @@ pub(crate) fn shortened(line: &str, limit: usize) -> String {
     let head =
         head.rsplit_once(' ').map(|(words, _)| words).filter(|words| words.len() > end / 2).unwrap_or(head);
     format!("{}…", head.trim_end_matches([',', ';', ':', ' ']))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_hazard_is_found_wherever_a_block_ends() {
+        for padding in 0..130 {
+            let text = |last: char| format!("{}é{last}", " ".repeat(padding));
+            assert_eq!(
+                ['\u{202e}', '\u{1b}', '日'].map(|last| super::has_hazard(&text(last))),
+                [true, true, false]
+            );
+        }
+    }
 }

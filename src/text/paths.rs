@@ -44,3 +44,8 @@ pub(crate) fn is_url(destination: &str) -> bool {
     let has_scheme = destination.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['/', '.', '#']));
     has_scheme || destination.starts_with("//")
 }
+
+/// An editor's lock, or the attributes that macOS keeps beside a file on other file systems.
+pub(crate) fn is_litter(path: &str) -> bool {
+    [".#", "._"].iter().any(|start| file_name(path).starts_with(start))
+}

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::limits::NESTING;
+use crate::limits::{self, NESTING};
 
 #[derive(Debug)]
 pub(crate) struct YamlError {
@@ -13,17 +13,13 @@ pub(crate) struct YamlError {
 
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
     let text = text.trim_start_matches('\u{feff}');
-    let too_deep =
-        |line| YamlError { line, message: format!("nesting passes the limit of {NESTING} levels") };
+
     if let Some(line) = overnested_line(text) {
-        return Err(too_deep(line));
+        return Err(YamlError { line, message: limits::too_deep() });
     }
     serde_yaml::from_str(text).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line());
-        let message = error.to_string();
-        if message.starts_with("recursion limit") {
-            return too_deep(line);
-        }
+        let message = limits::named_in(&error);
         // The library's own line numbers would be wrong for front matter.
         let cause = message.split(" at line ").next().unwrap_or_default();
         YamlError { line, message: cause.to_owned() }

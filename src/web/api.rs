@@ -21,7 +21,7 @@ use crate::app::viewing::passages::{self, Outline, Passage, PassagesRequest};
 use crate::app::viewing::{Viewer, entry, find, graph};
 use crate::edit::batch;
 use crate::error::{Error, Result};
-use crate::limits::MESSAGE_BYTES;
+use crate::limits;
 
 type Route = MethodRouter<Arc<Viewer>>;
 
@@ -132,14 +132,15 @@ where
     R: Serialize + 'static,
 {
     routing::post(move |State(viewer), body: std::result::Result<Bytes, BytesRejection>| async move {
-        let invalid = |error| Error::invalid(format!("the request is not valid: {error}"));
+        let invalid =
+            |error| Error::invalid(format!("the request is not valid: {}", limits::named_in(&error)));
         match body {
             Ok(body) => {
                 answer(viewer, move |viewer| work(viewer, serde_json::from_slice(&body).map_err(invalid)?))
                     .await
             }
             Err(fault) if fault.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-                let message = format!("the request passes the limit of {} MiB", MESSAGE_BYTES >> 20);
+                let message = limits::message_too_large("request");
                 reply::failure_as(
                     fault.status(),
                     &Error::invalid(message).hint("change the file in a text editor"),

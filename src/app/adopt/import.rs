@@ -120,6 +120,10 @@ impl App {
             _ if path.is_empty() || path == "." => Err(fault("is the whole project")),
             _ if paths::is_within(&path, &self.store.folder) => Err(fault("is part of the store")),
             Err(_) => Err(fault("does not exist")),
+            // Read as anything else, it would bring its managed block along.
+            _ if format.is_some() && Format::of_path(&path) == Some(Format::Instructions) => {
+                Err(Error::invalid(format!("`{typed}` is an instruction file")).hint("leave out --from"))
+            }
             Ok(_) if self.store.is_folder(&path) && self.files_under(&path).is_empty() => {
                 Err(fault("holds no Markdown file"))
             }

@@ -17,6 +17,8 @@ use crate::store::{Scope, Store};
 pub(crate) enum Consent {
     #[default]
     Preview,
+    /// A preview that was asked for with a flag.
+    DryRun,
     /// Write, unless the plan turns out to need review.
     IfHarmless,
     /// Write; with an id, only if the plan is still the one that was previewed.
@@ -24,11 +26,15 @@ pub(crate) enum Consent {
 }
 
 impl Consent {
+    pub(super) fn only_previews(&self) -> bool {
+        matches!(self, Self::Preview | Self::DryRun)
+    }
+
     /// Whether `plan` is to be written.
     fn covers(&self, plan: &Plan) -> bool {
         !plan.files.is_empty()
             && match self {
-                Self::Preview => false,
+                Self::Preview | Self::DryRun => false,
                 Self::IfHarmless => !plan.summary.needs_review,
                 Self::Apply(_) => true,
             }
@@ -128,14 +134,14 @@ impl App {
                 self.store.load(Scope::Everything)
             }
         };
-        if matches!(consent, Consent::Preview) {
-            return Ok(ChangeReport::new(plan_on(unlocked()?)?, false, true));
+        if consent.only_previews() {
+            return Ok(ChangeReport::new(plan_on(unlocked()?)?, false, consent));
         }
         // A store that was never written to gets no lock file from a call that writes nothing.
         if self.store.is_unwritten() {
             let plan = plan_on(unlocked()?)?;
             if !consent.covers(&plan) {
-                return Ok(ChangeReport::new(plan, false, true));
+                return Ok(ChangeReport::new(plan, false, consent));
             }
             // If another writer has come meanwhile, only a plan under the lock can tell.
             match self.store.require_applicable(&plan) {
@@ -155,7 +161,7 @@ impl App {
             (!recovered.is_empty())
                 .then(|| format!("first finished an interrupted write to {}", recovered.join(", "))),
         );
-        Ok(ChangeReport::new(plan, is_applied, !is_applied || matches!(consent, Consent::Apply(_))))
+        Ok(ChangeReport::new(plan, is_applied, consent))
     }
 }
 

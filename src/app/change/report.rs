@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Consent;
 use crate::app::Diagnostics;
 use crate::plan::{Change, FileChange, Plan};
 use crate::text::secrets;
@@ -26,6 +27,8 @@ pub(crate) struct ChangeReport {
     /// Whether the text form shows the diffs.
     #[serde(skip)]
     pub(crate) shows_diff: bool,
+    #[serde(skip)]
+    pub(crate) is_dry_run: bool,
     #[serde(flatten)]
     pub(crate) diagnostics: Diagnostics,
 }
@@ -41,7 +44,7 @@ impl FileReport {
 }
 
 impl ChangeReport {
-    pub(super) fn new(plan: Plan, applied: bool, shows_diff: bool) -> Self {
+    pub(super) fn new(plan: Plan, applied: bool, consent: &Consent) -> Self {
         let Plan { id, files, mut summary } = plan;
         let is_secret = summary.is_secret;
         for change in &mut summary.changes {
@@ -57,7 +60,8 @@ impl ChangeReport {
             changes: summary.changes,
             files: files.collect(),
             notes: masked(summary.notes),
-            shows_diff,
+            shows_diff: !applied || matches!(consent, Consent::Apply(_)),
+            is_dry_run: matches!(consent, Consent::DryRun),
             diagnostics: Diagnostics { warnings: masked(summary.warnings), errors: Vec::new() },
         }
     }

@@ -21,7 +21,7 @@ struct Json<'a> {
     entries: Vec<JsonEntry<'a>>,
     omitted: Vec<JsonEntry<'a>>,
     contents: String,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+
     personal: &'a [Preference],
     #[serde(skip_serializing_if = "Option::is_none")]
     explain: Option<Explanation>,

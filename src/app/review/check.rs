@@ -34,7 +34,7 @@ pub(crate) struct CheckReport {
     pub(crate) base: Option<String>,
     pub(crate) findings: Vec<Finding>,
     pub(crate) waivers: Vec<Waiver>,
-    #[serde(skip)]
+    #[serde(flatten)]
     pub(crate) diagnostics: Diagnostics,
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::git::Git;
+use crate::limits::{self, FILE_BYTES};
 use crate::merge::{self, Versions};
 use crate::model::names;
 use crate::plan::Draft;
@@ -23,6 +24,9 @@ pub(crate) fn drive(files: Versions<&Path>, path: &str, marker_size: usize) -> R
     let failure = |error: std::io::Error| {
         Error::invalid(error.to_string()).hint("merge the file with `git merge-file`")
     };
+    if files.iter().any(|file| file.metadata().is_ok_and(|own| own.len() > FILE_BYTES)) {
+        return Err(Error::invalid(limits::file_too_large()).in_file(path));
+    }
     let [base, ours, theirs] = files.map(|file| fs_err::read_to_string(file).map_err(failure));
     let (base, ours, theirs) = (base?, ours?, theirs?);
     if [&base, &ours, &theirs].iter().any(|text| text.contains('\0')) {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::diff::words::{self, Run};
 use crate::diff::{self, Change, ChangeKind, FieldChange};
 use crate::model::body::{self, Body};
-use crate::model::{EntryRef, FieldName, Kind};
+use crate::model::{EntryRef, FieldName, Kind, Status};
 use crate::text::{normalize::one_line, secrets, terms};
 
 /// How much of the text that is no longer in the store may be shown.
@@ -42,6 +42,8 @@ pub(crate) struct ChangeView {
     pub(crate) words: Vec<Run>,
     pub(crate) fields: Vec<FieldChange>,
     pub(crate) superseded_by: Vec<Named>,
+    /// The `Forbid` patterns of a retired entry that no successor has.
+    pub(crate) lifted: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -119,6 +121,17 @@ fn view<'a>(change: &Change<'a>, before: Option<EntryRef<'a>>, after: Option<Ent
         .iter_mut()
         .flat_map(|field| field.before.iter_mut().chain(&mut field.after))
         .for_each(|value| *value = safe(value));
+    let is_retired = matches!(
+        change.kind,
+        ChangeKind::Removed | ChangeKind::Forgotten | ChangeKind::Superseded | ChangeKind::Archived
+    );
+    let patterns = |entry: EntryRef<'a>| entry.entry.values(FieldName::Forbid);
+    let lifted = before
+        .filter(|old| is_retired && Status::declared(*old) == Status::Active)
+        .into_iter()
+        .flat_map(patterns);
+    let lifted = lifted
+        .filter(|pattern| change.successors.iter().copied().flat_map(patterns).all(|kept| kept != *pattern));
     ChangeView {
         change: change.kind,
         previous_id: before.map(|old| old.id().to_owned()).filter(|old| Some(old) != id.as_ref()),
@@ -140,6 +153,7 @@ fn view<'a>(change: &Change<'a>, before: Option<EntryRef<'a>>, after: Option<Ent
             .unwrap_or_default(),
         fields,
         superseded_by: change.successors.iter().copied().map(Named::of).collect(),
+        lifted: lifted.map(safe).collect(),
     }
 }
 

@@ -18,10 +18,11 @@ use crate::text::{Span, slice, strip_prefix_ignoring_case};
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FindRequest {
-    #[serde(default)]
+    #[serde(default, alias = "query")]
     q: String,
     #[serde(default)]
     all: bool,
+    #[serde(alias = "type")]
     kind: Option<Kind>,
     status: Option<Status>,
     area: Option<String>,

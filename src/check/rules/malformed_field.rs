@@ -1,7 +1,8 @@
 //! A field's value cannot be read.
 
 use crate::check::{Finding, Rule, Subject};
-use crate::model::{FieldName, Pattern, ProblemKind};
+use crate::model::{EntryRef, FieldName, Pattern, ProblemKind};
+use crate::text::slice;
 
 pub(super) const RULE: Rule = Rule {
     name: "malformed-field",
@@ -19,7 +20,7 @@ fn run(subject: &Subject<'_>) -> Vec<Finding> {
     let mut findings = subject.problems(&[ProblemKind::MalformedField]);
     for entry in &subject.live {
         for written in entry.values(FieldName::Forbid) {
-            findings.extend(Pattern::new(written).err().map(|fault| {
+            findings.extend(Pattern::new(written).err().or_else(|| quoted(*entry, written)).map(|fault| {
                 Finding::on_value(
                     *entry,
                     FieldName::Forbid,
@@ -30,4 +31,17 @@ fn run(subject: &Subject<'_>) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Outside a code span, there is no telling whether the quotes are part of the text.
+fn quoted(entry: EntryRef<'_>, written: &str) -> Option<String> {
+    const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+    let inner = written.strip_prefix(QUOTES)?.strip_suffix(QUOTES)?;
+    let mut fields = entry
+        .fields
+        .iter()
+        .filter(|field| field.name == FieldName::Forbid && field.values.iter().any(|own| own == written));
+    fields
+        .any(|field| !slice(&entry.document.text, &field.span).contains('`'))
+        .then(|| format!("write `{inner}` between backticks, with the quotes only if the code has them"))
 }

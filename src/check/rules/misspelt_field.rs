@@ -1,13 +1,13 @@
-//! A line is one letter away from a field.
+//! A line is one letter, or one indent, away from a field.
 
 use crate::check::{Finding, Rule, Subject};
-use crate::markdown::{inline, prose_lines};
+use crate::markdown::{ProseLine, inline, prose_lines};
 use crate::model::{FieldName, fields};
 use crate::text::{dates, slice};
 
 pub(super) const RULE: Rule = Rule {
     name: "misspelt-field",
-    summary: "A line is one letter away from a field.",
+    summary: "A line is one letter, or one indent, away from a field.",
     page: "It is read as prose, so the entry is not scoped, enforced or retired as its author meant. Only a \
         line whose value also fits the field is reported.",
     hint: "correct the name",
@@ -21,19 +21,34 @@ fn run(subject: &Subject<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for entry in subject.snapshot.unarchived_entries() {
         let text = entry.document.text.as_str();
-        for line in prose_lines(text, entry.blocks()).filter(|line| line.span.start > entry.span.start) {
-            let Some((name, value)) = inline::labelled(slice(text, &line.content)) else { continue };
-            findings.extend(meant(name, value).map(|field| {
-                Finding::within(entry, line.span.start, format!("`{name}` is no field, and is read as prose"))
-                    .hint(format!("write `{}:`", field.as_str()))
-            }));
+        let is_read =
+            |line: &ProseLine| entry.fields.iter().any(|field| field.span.contains(&line.span.start));
+        for line in prose_lines(text, entry.blocks()).filter(|line| !is_read(line)) {
+            // After no-break spaces, a list marker is only text.
+            let Some((name, value)) = inline::labelled(slice(text, &line.content).trim_start_matches("- "))
+            else {
+                continue;
+            };
+            let at = |message: String| Finding::within(entry, line.span.start, message);
+            findings.extend(match meant(name, value) {
+                Some((FieldName::Paths | FieldName::Forbid, 0)) => Some(
+                    at(format!("this `{name}` is no field of an entry, and is read as prose"))
+                        .hint("under a list item, indent it by two plain spaces"),
+                ),
+                Some((field, 1)) if line.span.start > entry.span.start => Some(
+                    at(format!("`{name}` is no field, and is read as prose"))
+                        .hint(format!("write `{}:`", field.as_str())),
+                ),
+                _ => None,
+            });
         }
     }
     findings
 }
 
-fn meant(name: &str, value: &str) -> Option<FieldName> {
-    if fields::Label::parse(name).is_some() || FieldName::parse(name).is_some() {
+/// The field whose value this could be, and by how many letters `name` misses it.
+fn meant(name: &str, value: &str) -> Option<(FieldName, usize)> {
+    if fields::Label::parse(name).is_some() {
         return None;
     }
     let is_id = fields::is_id(value)
@@ -51,6 +66,9 @@ fn meant(name: &str, value: &str) -> Option<FieldName> {
         (FieldName::Status, ["active", "superseded", "deprecated", "proposed"].contains(&value)),
     ];
     let name = name.to_ascii_lowercase().replace([' ', '_'], "-");
-    let is_near = |field: FieldName| strsim::osa_distance(&name, &field.as_str().to_ascii_lowercase()) == 1;
-    fits.into_iter().find(|(field, fits)| *fits && is_near(*field)).map(|(field, _)| field)
+    let distance = |field: FieldName| strsim::osa_distance(&name, &field.as_str().to_ascii_lowercase());
+    fits.into_iter()
+        .filter(|(_, fits)| *fits)
+        .map(|(field, _)| (field, distance(field)))
+        .find(|(_, distance)| *distance <= 1)
 }

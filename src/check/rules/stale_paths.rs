@@ -1,4 +1,4 @@
-//! A glob in `Paths` matches no file.
+//! A glob in `Paths` or in a contract matches no file.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::text::globs::Glob;
 
 pub(super) const RULE: Rule = Rule {
     name: "stale-paths",
-    summary: "A glob in `Paths` matches no file.",
+    summary: "A glob in `Paths` or in a contract matches no file.",
     page: "After a rename, the entry or module stops loading for its code and its `Forbid` patterns stop \
         applying. Tombstones are exempt, since they often name what must not come back.",
     hint: "point the glob at where the code is now",
@@ -37,6 +37,13 @@ fn run(subject: &Subject<'_>) -> Vec<Finding> {
     for module in &subject.snapshot.manifest().modules {
         let stale = module.paths.iter().filter(|glob| is_stale(glob));
         findings.extend(stale.map(|glob| Finding::at(subject.manifest_file(), module.line, message(glob))));
+    }
+    for contract in &subject.snapshot.manifest().settings.contracts {
+        let stale = contract.when.iter().filter(|glob| is_stale(glob));
+        findings.extend(stale.map(|glob| {
+            Finding::at(subject.manifest_file(), subject.snapshot.line_of_setting(glob), message(glob))
+                .hint("a contract's `when` takes one glob, or a list such as [src/**, db/**]")
+        }));
     }
     findings
 }

@@ -7,6 +7,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error as _, IgnoredAny, MapAccess
 use serde_json::{Map, Value};
 use serde_yaml::Value as Shape;
 
+use crate::limits;
 use crate::text::yaml::{self, YamlError};
 
 /// JSON is YAML, but for tabs and a few escapes.
@@ -18,7 +19,7 @@ fn is_json(text: &str) -> bool {
 pub(super) fn read(text: &str) -> Result<Value, YamlError> {
     let fault = |line: usize, cause: &dyn fmt::Display| YamlError {
         line,
-        message: cause.to_string().split(" at line ").next().unwrap_or_default().to_owned(),
+        message: limits::named_in(&cause).split(" at line ").next().unwrap_or_default().to_owned(),
     };
     if is_json(text) {
         return serde_json::from_str::<Shape>(text)

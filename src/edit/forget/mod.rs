@@ -18,6 +18,7 @@ use crate::text::{counted, normalize};
 const FORGOTTEN_FILE: &str = "archive/forgotten.md";
 const SALT_DIGITS: usize = 12;
 const MOST_LISTED: usize = 20;
+const SHORTEST_GENERATED_ID: usize = 12;
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -104,15 +105,36 @@ impl Forget {
         } else {
             crate::text::secrets::masked(&normalize::one_line(self.topic.as_deref().unwrap_or_default()))
         };
+        let typed = self.topic.as_deref().unwrap_or_default().trim();
+        let by_id =
+            |error: Error| error.hint(format!("to forget one entry, run `custodian forget --id {shown}`"));
+        let named = snapshot.find(typed).ok();
+        // A short or wordlike id may well be a topic too.
+        if named.is_some_and(|entry| {
+            entry.id().len() == typed.len()
+                && typed.len() >= SHORTEST_GENERATED_ID
+                && typed.contains(|digit: char| digit.is_ascii_digit())
+        }) {
+            return Err(by_id(Error::invalid(format!("\"{shown}\" is an id, not a topic"))));
+        }
         mentions::require_none_outside_entries(snapshot, topic, self.mode, &shown)?;
         let entries: Vec<EntryRef<'a>> = snapshot
             .entries()
             .filter(|entry| self.reaches(*entry) && mentions::is_said(topic, *entry))
             .collect();
         if entries.is_empty() {
-            return Err(Error::refused(format!("no entry mentions \"{shown}\"; nothing was written")).hint(
+            let mut tombstones = snapshot
+                .unarchived_entries()
+                .filter(|entry| self.mode == Mode::Soft && entry.kind == Kind::Tombstone);
+            if let Some(tombstone) = tombstones.find(|entry| mentions::is_said(topic, *entry)) {
+                return Err(Error::refused(format!("only a tombstone mentions \"{shown}\", and soft forgetting skips those; nothing was written"))
+.at(&tombstone.document.file, tombstone.line)
+.hint(format!("to lift it, run `custodian forget --id {}`", tombstone.id())));
+            }
+            let error = Error::refused(format!("no entry mentions \"{shown}\"; nothing was written")).hint(
                 format!("to keep it from being used, run `custodian add \"{shown}\" --type tombstone`"),
-            ));
+            );
+            return Err(if named.is_some() { by_id(error) } else { error });
         }
         // A tombstone that forgetting left is part of the same match.
         let matches = entries.iter().filter(|entry| !forgetting::is_marker(**entry)).count();
@@ -184,7 +206,7 @@ impl Forget {
                 format!("Forgotten on request: {topic}. Do not bring it back unless the user asks."),
             ),
             None => (
-                entries.first().map(|entry| entry.title()).unwrap_or_default(),
+                entries.first().map(|entry| format!("Forgotten: {}", entry.title())).unwrap_or_default(),
                 format!("Entry {} was forgotten on request.", ids.join(", ")),
             ),
         };

@@ -159,6 +159,9 @@ impl<'a> Finder<'a> {
 
     /// The entry to go beside, and whether before it.
     fn neighbour(&self, siblings: &[EntryRef<'a>]) -> Option<(EntryRef<'a>, bool)> {
+        // An undated entry gives way to a new one, and says nothing of where an older one stood.
+        let is_older =
+            siblings.iter().any(|entry| self.wanted.date.is_some() && entry.date > self.wanted.date);
         let belongs_after = |entry: &&EntryRef<'a>| match (self.wanted.date, entry.date) {
             (Some(new), Some(own)) => {
                 if self.is_newest_first {
@@ -167,7 +170,7 @@ impl<'a> Finder<'a> {
                     own > new
                 }
             }
-            _ => self.is_newest_first,
+            _ => self.is_newest_first && !is_older,
         };
         siblings
             .iter()

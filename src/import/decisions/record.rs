@@ -150,7 +150,11 @@ pub(super) fn read(source: &Source, relinked: &Relinked<'_>, limit: usize) -> Op
     let section = record.section(&DECISION_HEADINGS);
     let is_index = ["readme", "index"].contains(&name.as_str())
         && section.is_none_or(|_| !is_laid_out_as_record(source));
-    if is_template || is_index || (section.is_none() && status.is_empty() && number.is_none()) {
+    if is_template
+        || is_index
+        || source.text.trim().is_empty()
+        || (section.is_none() && status.is_empty() && number.is_none())
+    {
         return None;
     }
 

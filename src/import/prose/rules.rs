@@ -64,8 +64,11 @@ fn routing(source: &Source) -> Routing {
     let (mut paths, mut refused): (Vec<String>, Vec<String>) = Default::default();
     for glob in &written {
         // To Cursor, a pattern without a folder means a name at any depth.
-        let depth =
-            if source.format == Format::Cursor && !glob.contains('/') && glob != "**" { "**/" } else { "" };
+        let depth = if source.format == Format::Cursor && !glob.contains(['/', '\\']) && glob != "**" {
+            "**/"
+        } else {
+            ""
+        };
         let rooted = format!("{base}{depth}{}", glob.trim_start_matches("./").trim_start_matches('/'));
         match input::glob(&rooted).ok().filter(|_| !glob.starts_with('!') && !glob.contains('`')) {
             Some(glob) => paths.extend((!paths.contains(&glob)).then_some(glob)),

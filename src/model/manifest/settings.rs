@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_yaml::Value;
 
-use crate::markdown::front_matter;
-use crate::model::{Problem, ProblemKind};
+use crate::markdown::{BlockKind, front_matter};
+use crate::model::{Document, Problem, ProblemKind};
 use crate::text::{lines, near, slice, yaml};
 
 /// The newest value of `custodian:` that this release can write to.
@@ -84,9 +84,12 @@ pub(crate) fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
 }
 
 /// Reads each key by itself, so that one bad value does not cost the others.
-pub(super) fn read(text: &str, problems: &mut Vec<Problem>) -> Settings {
-    let mut settings = Settings::default();
-    let Some(block) = front_matter::find(text) else { return settings };
+pub(super) fn read(document: &Document, problems: &mut Vec<Problem>) -> Settings {
+    let (text, mut settings) = (document.text.as_str(), Settings::default());
+    let Some(block) = front_matter::find(text) else {
+        problems.extend(stranded_settings(document));
+        return settings;
+    };
     let (source, first_line) = (slice(text, &block.yaml), lines::number_at(text, block.yaml.start));
     let mapping = yaml::parse::<Option<serde_yaml::Mapping>>(source).unwrap_or_else(|error| {
         let message = format!("the front matter is not valid YAML: {}", error.message);
@@ -127,6 +130,19 @@ pub(super) fn read(text: &str, problems: &mut Vec<Problem>) -> Settings {
     }
     problems.extend(unknown_keys(&unknown));
     settings
+}
+
+/// Settings at the top of a manifest that are not quite front matter. Unread, they would open every gate.
+fn stranded_settings(document: &Document) -> Option<Problem> {
+    let text = document.text.as_str();
+    let is_setting = |line: &str| line.split_once(':').is_some_and(|(key, _)| KEYS.contains(&key));
+    let mut blocks =
+        document.blocks().iter().filter(|block| !matches!(block.kind, BlockKind::Comment | BlockKind::Fence));
+    let first = blocks.clone().next()?;
+    let opens_settings = first.kind == BlockKind::Rule || is_setting(slice(text, &first.content));
+    let message = "these settings are not read; start the file with a `---` line, end them with another, and start comments with `# `";
+    (opens_settings && blocks.any(|block| slice(text, &block.span).lines().any(is_setting)))
+        .then(|| Problem::new(ProblemKind::BadSettings, lines::number_at(text, first.span.start), message))
 }
 
 fn assign<T: DeserializeOwned>(setting: &mut T, value: Value) -> Result<(), serde_yaml::Error> {

@@ -134,6 +134,11 @@ pub(super) fn details(change: &ChangeView) -> Vec<String> {
     details.extend((!untold.is_empty()).then(|| format!("It {}.", untold.join(", and "))));
     details.extend(change.fields.iter().map(field));
     details.extend(change.superseded_by.iter().take(3).map(|successor| format!("Now: {}", successor.title)));
+    details.extend(
+        (!change.lifted.is_empty()).then(|| {
+            format!("It no longer forbids: {}", shortened(&change.lifted.join(", "), LONGEST_QUOTE))
+        }),
+    );
     details.extend(change.previous_file.iter().map(|file| format!("From {file}")));
     let is_untold = !change.owners.is_empty()
         && change.fields.iter().all(|field| field.name != FieldName::Owner.as_str());

@@ -15,7 +15,7 @@ pub(crate) struct Explanation {
     summary: &'static str,
     hint: &'static str,
     page: String,
-    #[serde(skip)]
+    #[serde(flatten)]
     diagnostics: Diagnostics,
 }
 

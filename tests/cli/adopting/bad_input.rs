@@ -109,3 +109,20 @@ fn a_title_that_no_entry_can_have_costs_only_its_own_record() {
     }
     import(&project, &[]).says("adr/2-x.md:1: this title").says("2 added, 1 skipped");
 }
+
+#[test]
+fn an_instruction_file_is_not_read_as_another_format() {
+    let project = Project::new();
+    project.write("CLAUDE.md", "# Notes\n\nRun the tests.\n");
+    project.run(&["import", "CLAUDE.md", "--from", "claude"]).exits(2).says("leave out --from");
+}
+
+#[test]
+fn an_empty_record_is_skipped_and_a_glob_with_backslashes_keeps_its_reach() {
+    let project = Project::new();
+    project
+        .write("docs/adr/0001-ovens.md", "\n")
+        .write(".cursor/rules/py.mdc", "---\nglobs: src\\*.py\n---\nUse types.\n");
+    project.run(&["import", "--apply"]).exits(0).says("holds no decision");
+    assert!(project.read_memory("manifest.md").contains("paths: `src/*.py`"));
+}

@@ -277,3 +277,24 @@ fn w15_no_error_repeats_a_credential_that_was_typed_in_the_wrong_place() {
             .never_says("a1B2");
     }
 }
+
+#[test]
+fn a_glob_that_starts_nowhere_draws_a_warning() {
+    let project = Project::new();
+    project.write("src/pay/card.py", "");
+    let add =
+        |glob| project.run(&["add", "No eval.", "--type=constraint", "--dry-run", "--path", glob]).exits(0);
+    add("pay/**").says("the project has no pay").says("in place of --dry-run");
+    for glob in ["src/pay/**", "src/pay/card.py", "src/ship*/**", "**/*.py"] {
+        add(glob).never_says("matches no file");
+    }
+}
+
+#[test]
+fn a_file_with_a_decomposed_name_is_changed_in_place() {
+    let project = Project::new();
+    project.memory("areas/cafe\u{301}.md", "# Café\n\n- Grind fine.\n");
+    project.ok(&["add", "Tamp hard.", "--type=constraint", "--area=café"]);
+    assert!(project.read_memory("areas/cafe\u{301}.md").contains("Tamp hard."));
+    assert_eq!(project.files().keys().filter(|file| file.contains("areas/")).count(), 1);
+}

@@ -30,7 +30,8 @@ fn w6_w7_only_the_matching_item_goes_and_restore_brings_it_back() {
     let id = project.json(&["forget", "redis", "--apply"])["changes"][0]["id"].as_str().unwrap().to_owned();
     assert_eq!(project.read_memory("constraints.md"), format!("{head}{tail}"));
     assert!(project.implementation_pack().contains("## Tombstone: redis"));
-    project.refuses(1, &["forget", "redis"]).says("--type tombstone");
+    project.refuses(1, &["forget", "redis"]).says("only a tombstone");
+    project.refuses(1, &["forget", "memcached"]).says("--type tombstone");
 
     project.previews_then_applies(&["restore", &id]);
     assert_eq!(project.shown(&id)["groups"][0], "Storage");
@@ -162,4 +163,17 @@ fn a_label_is_no_mention() {
 fn w15_a_credential_given_as_an_id_is_not_echoed() {
     let token = format!("ghp_{}", "a1B2".repeat(9));
     Project::new().refuses(2, &["forget", "--id", &token]).never_says(&token);
+}
+
+#[test]
+fn a_topic_that_is_an_id_or_only_a_tombstones_leads_to_the_id_flag() {
+    let project = Project::new();
+    project.memory("decisions.md", "- Weigh flour.\n  - Id: 0a0b0c0d0e0f\n");
+    project.memory("do-not-use.md", "## Tombstone: margarine\nIt splits.\nId: marge1\n");
+    project.refuses(2, &["forget", "0a0b0c0d0e0f", "--apply"]).says("forget --id 0a0b0c0d0e0f");
+    project.refuses(1, &["forget", "0a0b", "--apply"]).says("forget --id 0a0b");
+    project
+        .refuses(1, &["forget", "margarine", "--apply"])
+        .says("forget --id marge1")
+        .never_says("--type tombstone");
 }

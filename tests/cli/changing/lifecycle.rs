@@ -194,3 +194,39 @@ fn an_entry_that_its_title_retires_can_move() {
     let moved = project.shown("old");
     assert_eq!([&moved["file"], &moved["status"]], ["docs/memory/areas/ovens.md", "superseded"]);
 }
+
+#[test]
+fn superseding_names_the_fields_and_patterns_that_stop_applying() {
+    let project = Project::new();
+    project
+        .memory("decisions.md", "- Use the scale.\n  - Id: scale1\n  - Forbid: `cups(`\n  - Owner: bakers\n")
+        .commit("Start");
+    project
+        .run(&["add", "Use any scale.", "--type=decision", "--owner=cooks", "--supersedes=scale1"])
+        .exits(0)
+        .says("has Forbid `cups(`, and its successor has none")
+        .never_says("has Owner");
+    project.run(&["diff", "--base", "main"]).exits(0).says("It no longer forbids: cups(");
+}
+
+#[test]
+fn an_older_entry_is_restored_by_its_date_and_not_above_an_undated_one() {
+    let project = Project::new();
+    let entry = |heading: &str| format!("\n## {heading}\nBake it.\n");
+    let headings =
+        ["2026-03-03 - Rye", "Undated", "2026-02-02 - Spelt", "2026-01-05 - Oats", "2026-01-01 - Wheat"];
+    project.memory("decisions.md", format!("# Decisions\n{}", headings.map(entry).concat()));
+    let listed = || {
+        project.json(&["list", "--type=decision"])["entries"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| entry["id"].as_str().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    let before = listed();
+    project.ok(&["forget", "--id", &before[3], "--apply"]);
+    project.run(&["list", "--type=tombstone"]).says("Forgotten: Oats");
+    project.ok(&["restore", &before[3], "--apply"]);
+    assert_eq!(listed(), before);
+}

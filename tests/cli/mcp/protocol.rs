@@ -60,12 +60,15 @@ fn bad_messages_leave_the_server_running() {
 }
 
 #[test]
-fn a_message_over_16_mib_is_refused_and_the_next_is_served() {
+fn a_message_past_a_limit_is_refused_and_the_next_is_served() {
     let project = Project::new();
     let mut client = Client::of(&project);
     let reply =
         client.request("tools/call", json!({"name": "add", "arguments": {"text": "a".repeat(16 << 20)}}));
-    assert_eq!(reply["error"]["code"], -32600, "{reply}");
+    assert_eq!(reply["error"], json!({"code": -32600, "message": "the message passes the limit of 16 MiB"}));
+    let deep = (0..130).fold(json!(0), |inner, _| json!([inner]));
+    let reply = client.request("tools/call", json!({"name": "add", "arguments": {"text": deep}}));
+    assert_eq!(reply["error"]["message"], "nesting passes the limit of 128 levels");
     client.refuses("add", json!({"text": "a ".repeat(1 << 20)}), "limit of 64 KiB");
     // Each quote takes two bytes in JSON.
     project.memory("recipes/quotes.json", "\"".repeat(8 << 20));

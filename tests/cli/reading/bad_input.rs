@@ -127,3 +127,23 @@ fn a_stray_carriage_return_splits_no_entry() {
         listed["entries"].as_array().unwrap().iter().map(|entry| entry["line"].clone()).collect();
     assert_eq!(lines, [3, 4]);
 }
+
+#[test]
+fn the_attribute_files_of_macos_are_no_memory() {
+    let project = Project::new();
+    project.memory("._decisions.md", b"\0\x05\x16\x07Mac OS X\xff").commit("Start");
+    project.run(&["check", "--strict"]).exits(0);
+    project.run(&["diff"]).exits(0).says("no change to memory").never_says("._");
+}
+
+/// A link stands in for a file system that ignores case.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_path_typed_in_another_case_meets_the_same_memory() {
+    let project = Project::new();
+    project.write("src/pay.py", "").memory("constraints.md", "- Use cents.\n  - Paths: `src/**`\n");
+    std::os::unix::fs::symlink("src", project.root.join("SRC")).unwrap();
+    std::os::unix::fs::symlink("memory", project.root.join("docs/Memory")).unwrap();
+    let pack = project.json(&["read", "--task=planning", "--path=SRC/new.py", "--memory-dir=docs/Memory"]);
+    assert_eq!(pack["entries"][0]["file"], "docs/memory/constraints.md");
+}

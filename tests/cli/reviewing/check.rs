@@ -164,3 +164,32 @@ fn explain_needs_no_store_and_wrong_usage_exits_2() {
     project.run(&["check", "--format=markdown"]).exits(2);
     project.run(&["diff", "--format=sarif"]).exits(2);
 }
+
+#[test]
+fn a_slip_that_would_switch_a_gate_off_is_reported() {
+    let routes = "# Memory Manifest\n\n## Always load\n- brief.md\n";
+    let contract = "contracts:\n  - when: src/**\n    write: decisions.md\n";
+    for (name, text, rule) in [
+        ("manifest.md", format!("---\n#settings\n{contract}---\n{routes}"), "bad-setting"),
+        ("manifest.md", format!("<!-- keep -->\n---\n{contract}---\n{routes}"), "bad-setting"),
+        ("manifest.md", format!("---\n{contract}{routes}"), "bad-setting"),
+        ("manifest.md", format!("{contract}---\n{routes}"), "bad-setting"),
+        (
+            "manifest.md",
+            format!("---\n{}---\n{routes}", contract.replace("src/**", "src/**, db/**")),
+            "stale-paths",
+        ),
+        ("constraints.md", "- No eval.\n  - Forbid: \"eval(\"\n".to_owned(), "malformed-field"),
+        ("constraints.md", "- No eval.\n  - Forbid: “eval(”\n".to_owned(), "malformed-field"),
+        ("constraints.md", "- No eval.\n - Forbid: `eval(`\n".to_owned(), "misspelt-field"),
+        ("constraints.md", "- No eval.\n\u{a0}\u{a0}- Paths: `src/**`\n".to_owned(), "misspelt-field"),
+    ] {
+        let project = Project::new();
+        project.write("src/a.py", "eval(x)\n").memory(name, &text);
+        project.run(&["check", "--strict"]).exits(1).says(&format!("[{rule}]"));
+    }
+    let project = Project::new();
+    project.memory("manifest.md", format!("{routes}\n## Notes\nroles: see the handbook\n"));
+    project.memory("constraints.md", "- No strict mode.\n  - Forbid: `\"use strict\"`\n");
+    project.run(&["check", "--strict"]).exits(0);
+}

@@ -203,3 +203,14 @@ fn a_candidate_that_one_side_promotes_and_the_other_rejects_fails_the_check() {
     project.merge_theirs().exits(0);
     project.run(&["check"]).exits(1).says("was promoted, and also rejected").says("archive/inbox.md");
 }
+
+#[test]
+fn the_driver_refuses_a_file_past_the_limit() {
+    let project = Project::new();
+    project.write("small.md", "- Sift.\n").write("large.md", vec![b'a'; (64 << 20) + 1]);
+    project
+        .run(&["merge-driver", "small.md", "small.md", "large.md", "docs/memory/inbox.md"])
+        .exits(2)
+        .says("limit of 64 MiB");
+    assert_eq!(project.read("small.md"), "- Sift.\n");
+}

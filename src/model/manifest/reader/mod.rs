@@ -25,7 +25,7 @@ pub(super) fn read(document: &Document) -> Manifest {
         load: Load::Required,
         module_key: None,
     };
-    reader.manifest.settings = settings::read(text, &mut reader.manifest.problems);
+    reader.manifest.settings = settings::read(document, &mut reader.manifest.problems);
     for run in document.blocks().chunk_by(|_, next| next.heading_level().is_none()) {
         reader.heading(run);
         for part in run.split_inclusive(|block| block.kind == BlockKind::Table) {
