@@ -1,10 +1,14 @@
 //! One message to a line, on standard input and output. The SDK's own transport drops a request
 //! that it cannot parse, which leaves the client waiting, and it names no limit.
 
+use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ErrorCode, RequestId, ServerJsonRpcMessage};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorCode, JsonRpcError, JsonRpcMessage,
+    JsonRpcNotification, JsonRpcRequest, JsonRpcResponse, RequestId, ServerJsonRpcMessage,
+};
 use rmcp::transport::Transport;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -12,19 +16,23 @@ use tokio::sync::mpsc;
 
 use crate::limits::{self, MESSAGE_BYTES};
 
-pub(super) struct Lines(mpsc::UnboundedReceiver<ClientJsonRpcMessage>);
+pub(super) struct Lines {
+    incoming: mpsc::UnboundedReceiver<ClientJsonRpcMessage>,
+    /// Tool calls that are owed an answer. Once input ends, the SDK would give them only seconds.
+    open_calls: HashSet<RequestId>,
+}
 
 impl Lines {
     /// Input is read on its own thread, so that a client may write on while a reply waits for it.
     pub(super) fn open() -> io::Result<Self> {
-        let (sender, receiver) = mpsc::unbounded_channel();
+        let (sender, incoming) = mpsc::unbounded_channel();
         std::thread::Builder::new().stack_size(super::STACK_BYTES).spawn(move || {
             let mut input = io::stdin().lock();
             while let Ok(Some(message)) = next_message(&mut input)
                 && sender.send(message).is_ok()
             {}
         })?;
-        Ok(Self(receiver))
+        Ok(Self { incoming, open_calls: HashSet::new() })
     }
 }
 
@@ -35,11 +43,31 @@ impl Transport<RoleServer> for Lines {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        match &message {
+            JsonRpcMessage::Response(JsonRpcResponse { id, .. })
+            | JsonRpcMessage::Error(JsonRpcError { id: Some(id), .. }) => _ = self.open_calls.remove(id),
+            _ => {}
+        }
         std::future::ready(write(&message))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        self.0.recv().await
+        let message = self.incoming.recv().await;
+        match &message {
+            Some(JsonRpcMessage::Request(JsonRpcRequest {
+                id,
+                request: ClientRequest::CallToolRequest(_),
+                ..
+            })) => _ = self.open_calls.insert(id.clone()),
+            Some(JsonRpcMessage::Notification(JsonRpcNotification {
+                notification: ClientNotification::CancelledNotification(cancelled),
+                ..
+            })) => self.open_calls.retain(|id| Some(id) != cancelled.params.request_id.as_ref()),
+            // The SDK asks again after each answer that it sends.
+            None if !self.open_calls.is_empty() => std::future::pending().await,
+            _ => {}
+        }
+        message
     }
 
     async fn close(&mut self) -> io::Result<()> {
@@ -51,6 +79,12 @@ fn write(message: &impl Serialize) -> io::Result<()> {
     let line = serde_json::to_string(message)? + "\n";
     let mut output = io::stdout().lock();
     output.write_all(line.as_bytes()).and_then(|()| output.flush())
+}
+
+fn refuse(id: Option<RequestId>, message: &str) -> io::Result<()> {
+    write(
+        &json!({"jsonrpc": "2.0", "id": id, "error": {"code": ErrorCode::INVALID_REQUEST, "message": message}}),
+    )
 }
 
 /// What tells a request from the rest. Other keys are skipped at any depth or size.
@@ -73,10 +107,12 @@ fn next_message(input: &mut impl BufRead) -> io::Result<Option<ClientJsonRpcMess
             Some(Err(error)) => limits::named_in(&error),
             None => limits::message_too_large("message"),
         };
-        if let Ok(Envelope { id, .. }) = serde_json::from_reader(BufReader::new(start.chain(&mut line))) {
-            write(
-                &json!({"jsonrpc": "2.0", "id": id, "error": {"code": ErrorCode::INVALID_REQUEST, "message": complaint}}),
-            )?;
+        if start.trim_ascii_start().starts_with(b"[") {
+            refuse(None, "batches are not served; send one message to a line")?;
+        } else if let Ok(Envelope { id, .. }) =
+            serde_json::from_reader(BufReader::new(start.chain(&mut line)))
+        {
+            refuse(Some(id), &complaint)?;
         }
         io::copy(&mut line, &mut io::sink())?;
     }

@@ -97,8 +97,7 @@ impl<'a> Resolver<'a> {
         pinned.get(&id).or_else(derived).map_or(&[], Vec::as_slice)
     }
 
-    /// The entries with this id or, failing that, this title, with or without a closing remark such as
-    /// `(removed 2026-01-02)`.
+    /// The entries with this id or, failing that, this title.
     pub(crate) fn entries_named(&self, name: &str) -> &[EntryRef<'a>] {
         let by_id = self.entries_with_id(name);
         if !by_id.is_empty() {
@@ -106,11 +105,22 @@ impl<'a> Resolver<'a> {
         }
         let titles = self.titles.get_or_init(|| self.index(|entry| Some(normalize::slug(&entry.title()))));
         let title = normalize::slug(name);
+        titles.get(&title).filter(|_| !title.is_empty()).map_or(&[], Vec::as_slice)
+    }
+
+    /// What `[[name]]` leads to. A link, which retires nothing, may leave out a title's closing remark
+    /// such as `(removed 2026-01-02)`, if only one title fits.
+    pub(crate) fn linked_entries(&self, name: &str) -> &[EntryRef<'a>] {
+        let named = self.entries_named(name);
+        if !named.is_empty() {
+            return named;
+        }
         let bare = |entry: EntryRef<'a>| {
             Some(normalize::slug(entry.title().strip_suffix(')')?.rsplit_once(" (")?.0))
+                .filter(|title| !title.is_empty())
         };
-        let by_bare_title = || self.bare_titles.get_or_init(|| self.index(bare)).get(&title);
-        titles.get(&title).or_else(by_bare_title).filter(|_| !title.is_empty()).map_or(&[], Vec::as_slice)
+        let found = self.bare_titles.get_or_init(|| self.index(bare)).get(&normalize::slug(name));
+        found.filter(|found| found.len() == 1).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn links(&self, entry: EntryRef<'a>) -> Vec<Link<'a>> {
@@ -120,8 +130,7 @@ impl<'a> Resolver<'a> {
             let breaks = breaks.get_or_init(|| memchr::memchr_iter(b'\n', source.as_bytes()).collect());
             entry.line + breaks.partition_point(|&at| at < offset)
         };
-        let named = |name: &str| {
-            let found = self.entries_named(name);
+        let first_other = |found: &[EntryRef<'a>]| {
             found.iter().find(|other| **other != entry).or(found.first()).map(|other| Target::Entry(*other))
         };
         let mut links = Vec::new();
@@ -130,8 +139,10 @@ impl<'a> Resolver<'a> {
                 continue;
             };
             for name in field.values.iter().filter(|name| !super::placeholder::is_placeholder(name)) {
-                let (line, target) =
-                    (line_at(field.span.start - entry.span.start), named(name).unwrap_or(Target::Missing));
+                let (line, target) = (
+                    line_at(field.span.start - entry.span.start),
+                    first_other(self.entries_named(name)).unwrap_or(Target::Missing),
+                );
                 links.push(Link { relation: *relation, written: name.clone(), line, target });
             }
         }
@@ -150,9 +161,9 @@ impl<'a> Resolver<'a> {
         };
         for link in inline::links(source) {
             let target = match link.is_wiki {
-                true => {
-                    named(&link.target).or_else(|| self.store_file(&link.target)).unwrap_or(Target::Missing)
-                }
+                true => first_other(self.linked_entries(&link.target))
+                    .or_else(|| self.store_file(&link.target))
+                    .unwrap_or(Target::Missing),
                 false => self.destination(entry, &link.target),
             };
             mention(&link.target, link.span.start, target);

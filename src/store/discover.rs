@@ -52,7 +52,10 @@ impl Store {
 }
 
 fn folder_under_docs(root: &Path, asked: &str) -> Option<String> {
-    project_path(root, root, asked).filter(|folder| folder.starts_with("docs/"))
+    [project_path(root, root, asked), paths::relative(asked)]
+        .into_iter()
+        .flatten()
+        .find(|folder| folder.starts_with("docs/"))
 }
 
 /// The default folder or, failing that, the only other store right under `docs/`.

@@ -121,10 +121,9 @@ fn view<'a>(change: &Change<'a>, before: Option<EntryRef<'a>>, after: Option<Ent
         .iter_mut()
         .flat_map(|field| field.before.iter_mut().chain(&mut field.after))
         .for_each(|value| *value = safe(value));
-    let is_retired = matches!(
-        change.kind,
-        ChangeKind::Removed | ChangeKind::Forgotten | ChangeKind::Superseded | ChangeKind::Archived
-    );
+    // An entry that is gone may have been purged, and its patterns with it.
+    let is_retired = after.is_some()
+        && matches!(change.kind, ChangeKind::Forgotten | ChangeKind::Superseded | ChangeKind::Archived);
     let patterns = |entry: EntryRef<'a>| entry.entry.values(FieldName::Forbid);
     let lifted = before
         .filter(|old| is_retired && Status::declared(*old) == Status::Active)

@@ -40,7 +40,8 @@ struct Similar {
 /// `name` is whatever `show` takes, or a title as in `[[title]]`.
 pub(crate) fn entry(snapshot: &Snapshot, name: &str) -> Result<(EntryView, Passage)> {
     let resolver = Resolver::new(snapshot);
-    let report = show::show(snapshot, resolver.entries_named(name).first().map_or(name, |entry| entry.id()))?;
+    let report =
+        show::show(snapshot, resolver.linked_entries(name).first().map_or(name, |entry| entry.id()))?;
     let document = snapshot.documents().find(|document| document.file == report.entry.file);
     let mut units =
         document.into_iter().flat_map(|own| own.entries().chain(own.whole()).chain(own.sections()));

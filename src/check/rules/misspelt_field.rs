@@ -1,7 +1,7 @@
 //! A line is one letter, or one indent, away from a field.
 
 use crate::check::{Finding, Rule, Subject};
-use crate::markdown::{ProseLine, inline, prose_lines};
+use crate::markdown::{inline, prose_lines};
 use crate::model::{FieldName, fields};
 use crate::text::{dates, slice};
 
@@ -21,21 +21,22 @@ fn run(subject: &Subject<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for entry in subject.snapshot.unarchived_entries() {
         let text = entry.document.text.as_str();
-        let is_read =
-            |line: &ProseLine| entry.fields.iter().any(|field| field.span.contains(&line.span.start));
-        for line in prose_lines(text, entry.blocks()).filter(|line| !is_read(line)) {
-            // After no-break spaces, a list marker is only text.
-            let Some((name, value)) = inline::labelled(slice(text, &line.content).trim_start_matches("- "))
-            else {
-                continue;
-            };
+        for line in prose_lines(text, entry.blocks()) {
+            let content = slice(text, &line.content);
+            // Too little indentation makes a field an entry, and after no-break spaces a marker is only text.
+            let unmarked =
+                content.strip_prefix("- ").filter(|_| slice(text, &line.span).starts_with('\u{a0}'));
+            let is_first = line.span.start == entry.span.start;
+            let is_astray = unmarked.is_some()
+                || (is_first && line.item.is_some() && slice(text, &line.span).starts_with(' '));
+            let Some((name, value)) = inline::labelled(unmarked.unwrap_or(content)) else { continue };
             let at = |message: String| Finding::within(entry, line.span.start, message);
             findings.extend(match meant(name, value) {
-                Some((FieldName::Paths | FieldName::Forbid, 0)) => Some(
-                    at(format!("this `{name}` is no field of an entry, and is read as prose"))
-                        .hint("under a list item, indent it by two plain spaces"),
+                Some((FieldName::Paths | FieldName::Forbid, 0)) if is_astray => Some(
+                    at(format!("this `{name}` is no field of the item above, and is read as prose"))
+                        .hint("indent it with plain spaces to where that item's text starts"),
                 ),
-                Some((field, 1)) if line.span.start > entry.span.start => Some(
+                Some((field, 1)) if !is_first && FieldName::parse(name).is_none() => Some(
                     at(format!("`{name}` is no field, and is read as prose"))
                         .hint(format!("write `{}:`", field.as_str())),
                 ),

@@ -9,7 +9,7 @@ use super::layout::{self, Arrival, NewEntry, Rewrite};
 use super::unlink::unlink;
 use super::{Project, archive, input};
 use crate::error::{Error, Result};
-use crate::model::body::Body;
+use crate::model::body::{self, Body};
 use crate::model::links::REFERRING_FIELDS;
 use crate::model::{EntryRef, FieldName, FileRole, Kind, Snapshot, Status, Topic, forgetting, names};
 use crate::plan::Draft;
@@ -18,7 +18,6 @@ use crate::text::{counted, normalize};
 const FORGOTTEN_FILE: &str = "archive/forgotten.md";
 const SALT_DIGITS: usize = 12;
 const MOST_LISTED: usize = 20;
-const SHORTEST_GENERATED_ID: usize = 12;
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -105,31 +104,31 @@ impl Forget {
         } else {
             crate::text::secrets::masked(&normalize::one_line(self.topic.as_deref().unwrap_or_default()))
         };
+        mentions::require_none_outside_entries(snapshot, topic, self.mode, &shown)?;
         let typed = self.topic.as_deref().unwrap_or_default().trim();
-        let by_id =
-            |error: Error| error.hint(format!("to forget one entry, run `custodian forget --id {shown}`"));
+        let mode = self.mode.to_possible_value().map(|mode| mode.get_name().to_owned()).unwrap_or_default();
+        let by_id = |error: Error| {
+            error.hint(format!("to forget one entry, run `custodian forget --id {shown} --mode {mode}`"))
+        };
         let named = snapshot.find(typed).ok();
-        // A short or wordlike id may well be a topic too.
-        if named.is_some_and(|entry| {
-            entry.id().len() == typed.len()
-                && typed.len() >= SHORTEST_GENERATED_ID
-                && typed.contains(|digit: char| digit.is_ascii_digit())
-        }) {
+        // As a topic, an id would match only the fields that refer to it.
+        let is_only_an_id = named.is_some_and(|entry| entry.id().len() == typed.len())
+            && snapshot
+                .entries()
+                .all(|entry| forgetting::is_marker(entry) || !topic.is_in(&body::wording(entry)));
+        if is_only_an_id {
             return Err(by_id(Error::invalid(format!("\"{shown}\" is an id, not a topic"))));
         }
-        mentions::require_none_outside_entries(snapshot, topic, self.mode, &shown)?;
+
         let entries: Vec<EntryRef<'a>> = snapshot
             .entries()
             .filter(|entry| self.reaches(*entry) && mentions::is_said(topic, *entry))
             .collect();
         if entries.is_empty() {
-            let mut tombstones = snapshot
-                .unarchived_entries()
-                .filter(|entry| self.mode == Mode::Soft && entry.kind == Kind::Tombstone);
-            if let Some(tombstone) = tombstones.find(|entry| mentions::is_said(topic, *entry)) {
-                return Err(Error::refused(format!("only a tombstone mentions \"{shown}\", and soft forgetting skips those; nothing was written"))
-.at(&tombstone.document.file, tombstone.line)
-.hint(format!("to lift it, run `custodian forget --id {}`", tombstone.id())));
+            if let Some(error) =
+                left_to_tombstones(snapshot, topic, &shown).filter(|_| self.mode == Mode::Soft)
+            {
+                return Err(error);
             }
             let error = Error::refused(format!("no entry mentions \"{shown}\"; nothing was written")).hint(
                 format!("to keep it from being used, run `custodian add \"{shown}\" --type tombstone`"),
@@ -244,6 +243,21 @@ impl Forget {
         }
         Ok(())
     }
+}
+
+/// Why soft forgetting finds nothing, if a tombstone mentions the topic.
+fn left_to_tombstones(snapshot: &Snapshot, topic: &Topic, shown: &str) -> Option<Error> {
+    let tombstone = snapshot
+        .unarchived_entries()
+        .find(|entry| entry.kind == Kind::Tombstone && mentions::is_said(topic, *entry))?;
+    let hint = match tombstone.value(FieldName::Forgets) {
+        Some(id) => format!("it is forgotten already; `custodian restore {id}` brings it back"),
+        None => format!("to lift it, run `custodian forget --id {}`", tombstone.id()),
+    };
+    let message = format!(
+        "only a tombstone mentions \"{shown}\", and soft forgetting skips those; nothing was written"
+    );
+    Some(Error::refused(message).at(&tombstone.document.file, tombstone.line).hint(hint))
 }
 
 fn leave_tombstone(

@@ -8,7 +8,7 @@ use serde_yaml::Value;
 
 use crate::markdown::{BlockKind, front_matter};
 use crate::model::{Document, Problem, ProblemKind};
-use crate::text::{lines, near, slice, yaml};
+use crate::text::{Span, lines, near, slice, yaml};
 
 /// The newest value of `custodian:` that this release can write to.
 pub(crate) const FORMAT: u64 = 1;
@@ -132,17 +132,24 @@ pub(super) fn read(document: &Document, problems: &mut Vec<Problem>) -> Settings
     settings
 }
 
-/// Settings at the top of a manifest that are not quite front matter. Unread, they would open every gate.
+/// Settings that are not quite front matter. Unread, they would open every gate.
 fn stranded_settings(document: &Document) -> Option<Problem> {
     let text = document.text.as_str();
-    let is_setting = |line: &str| line.split_once(':').is_some_and(|(key, _)| KEYS.contains(&key));
-    let mut blocks =
+    // Prose may also start with `roles:`, but goes on with words.
+    let is_setting = |line: &Span| {
+        slice(text, line).split_once(':').is_some_and(|(key, value)| {
+            let value = value.trim();
+            KEYS.contains(&key)
+                && (value.is_empty() || value.starts_with(['[', '{', '#']) || value.parse::<u64>().is_ok())
+        })
+    };
+    let blocks =
         document.blocks().iter().filter(|block| !matches!(block.kind, BlockKind::Comment | BlockKind::Fence));
-    let first = blocks.clone().next()?;
-    let opens_settings = first.kind == BlockKind::Rule || is_setting(slice(text, &first.content));
+    let first = blocks.flat_map(|block| lines::spans(text, block.span.clone())).find(is_setting)?;
     let message = "these settings are not read; start the file with a `---` line, end them with another, and start comments with `# `";
-    (opens_settings && blocks.any(|block| slice(text, &block.span).lines().any(is_setting)))
-        .then(|| Problem::new(ProblemKind::BadSettings, lines::number_at(text, first.span.start), message))
+    text.lines()
+        .any(|line| line.trim() == "---")
+        .then(|| Problem::new(ProblemKind::BadSettings, lines::number_at(text, first.start), message))
 }
 
 fn assign<T: DeserializeOwned>(setting: &mut T, value: Value) -> Result<(), serde_yaml::Error> {

@@ -30,7 +30,7 @@ fn w6_w7_only_the_matching_item_goes_and_restore_brings_it_back() {
     let id = project.json(&["forget", "redis", "--apply"])["changes"][0]["id"].as_str().unwrap().to_owned();
     assert_eq!(project.read_memory("constraints.md"), format!("{head}{tail}"));
     assert!(project.implementation_pack().contains("## Tombstone: redis"));
-    project.refuses(1, &["forget", "redis"]).says("only a tombstone");
+    project.refuses(1, &["forget", "redis"]).says(&format!("custodian restore {id}"));
     project.refuses(1, &["forget", "memcached"]).says("--type tombstone");
 
     project.previews_then_applies(&["restore", &id]);
@@ -171,6 +171,9 @@ fn a_topic_that_is_an_id_or_only_a_tombstones_leads_to_the_id_flag() {
     project.memory("decisions.md", "- Weigh flour.\n  - Id: 0a0b0c0d0e0f\n");
     project.memory("do-not-use.md", "## Tombstone: margarine\nIt splits.\nId: marge1\n");
     project.refuses(2, &["forget", "0a0b0c0d0e0f", "--apply"]).says("forget --id 0a0b0c0d0e0f");
+    project.refuses(2, &["forget", "0a0b0c0d0e0f", "--mode=purge"]).says("--id <topic> --mode purge");
+    project.memory("constraints.md", "- Patch it.\n  - Id: BUG-2026-12345\n- Keep BUG-2026-12345 quiet.\n");
+    project.ok(&["forget", "BUG-2026-12345", "--mode=purge", "--allow-broad-match"]);
     project.refuses(1, &["forget", "0a0b", "--apply"]).says("forget --id 0a0b");
     project
         .refuses(1, &["forget", "margarine", "--apply"])

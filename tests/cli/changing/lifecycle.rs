@@ -207,6 +207,8 @@ fn superseding_names_the_fields_and_patterns_that_stop_applying() {
         .says("has Forbid `cups(`, and its successor has none")
         .never_says("has Owner");
     project.run(&["diff", "--base", "main"]).exits(0).says("It no longer forbids: cups(");
+    project.ok(&["forget", "cups", "--mode=purge", "--apply"]);
+    project.run(&["diff", "main"]).exits(0).never_says("cups");
 }
 
 #[test]

@@ -116,6 +116,9 @@ fn a_link_by_title_may_leave_out_the_closing_remark() {
     project.memory("do-not-use.md", "## Cup measures (removed 2026-01-02)\nThey differ.\nId: cups1\n");
     project.memory("constraints.md", "- Weigh flour; see [[Cup measures]].\n  - Id: scale1\n");
     assert_eq!(project.json(&["show", "scale1"])["links"][0]["id"], "cups1");
+
+    project.memory("decisions.md", "- Use jugs.\n  - Supersedes: [[Cup measures]]\n");
+    assert_eq!(project.json(&["show", "cups1"])["status"], "active");
 }
 
 #[test]

@@ -173,6 +173,7 @@ fn a_slip_that_would_switch_a_gate_off_is_reported() {
         ("manifest.md", format!("---\n#settings\n{contract}---\n{routes}"), "bad-setting"),
         ("manifest.md", format!("<!-- keep -->\n---\n{contract}---\n{routes}"), "bad-setting"),
         ("manifest.md", format!("---\n{contract}{routes}"), "bad-setting"),
+        ("manifest.md", format!("# Title\n\n---\n{contract}---\n{routes}"), "bad-setting"),
         ("manifest.md", format!("{contract}---\n{routes}"), "bad-setting"),
         (
             "manifest.md",
@@ -189,7 +190,13 @@ fn a_slip_that_would_switch_a_gate_off_is_reported() {
         project.run(&["check", "--strict"]).exits(1).says(&format!("[{rule}]"));
     }
     let project = Project::new();
-    project.memory("manifest.md", format!("{routes}\n## Notes\nroles: see the handbook\n"));
+    project.memory("manifest.md", format!("{routes}\n---\n## Notes\nroles: see the handbook\n"));
+    project
+        .write(
+            ".claude/rules/ci.md",
+            "# CI\n\n**Paths:** `src/**`\n\n- Forbid: `unwrap()`\n- On a push\n  - of\n    - paths: `a/**`\n",
+        )
+        .ok(&["import", "--apply"]);
     project.memory("constraints.md", "- No strict mode.\n  - Forbid: `\"use strict\"`\n");
     project.run(&["check", "--strict"]).exits(0);
 }
