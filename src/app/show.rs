@@ -99,7 +99,7 @@ pub(crate) fn show(snapshot: &Snapshot, name: &str) -> Result<ShowReport> {
 
 fn document_named<'a>(snapshot: &'a Snapshot, name: &str) -> Option<&'a Document> {
     let name = paths::relative(name)?;
-    let name = name.strip_prefix(&snapshot.file("")).unwrap_or(&name);
+    let name = snapshot.name_of(&name).unwrap_or(&name);
     let spellings =
         [name.to_owned(), format!("{name}.md"), format!("handbook/{name}"), format!("handbook/{name}.md")];
     spellings.iter().find_map(|spelling| snapshot.document(spelling))

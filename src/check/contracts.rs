@@ -33,11 +33,11 @@ pub(crate) fn owed(
     before: &Snapshot,
     after: &Snapshot,
 ) -> Vec<Owed> {
-    let store = after.file("");
     let mut owed: Vec<Owed> = Vec::new();
     for contract in contracts {
         let when: Vec<Glob> = contract.when.iter().map(|glob| Glob::new(glob)).collect();
-        let arms = |path: &&String| !path.starts_with(&store) && when.iter().any(|glob| glob.matches(path));
+        let arms =
+            |path: &&String| after.name_of(path).is_none() && when.iter().any(|glob| glob.matches(path));
         let paths: Vec<String> = changed.iter().filter(arms).cloned().collect();
         let is_known = owed.iter().any(|earlier| earlier.contract == *contract);
         if !paths.is_empty() && !is_known && !is_met(contract, before, after) {
@@ -63,8 +63,7 @@ pub(crate) fn named_files<'a, 'b, W: Iterator<Item = &'b str>>(
     snapshot: &'a Snapshot,
     write: W,
 ) -> impl Iterator<Item = &'a Document> + use<'a, W> {
-    let store = snapshot.file("");
-    let globs: Vec<Glob> = write.map(|name| Glob::new(name.strip_prefix(&store).unwrap_or(name))).collect();
+    let globs: Vec<Glob> = write.map(|name| Glob::new(snapshot.name_of(name).unwrap_or(name))).collect();
     snapshot.documents().filter(move |document| globs.iter().any(|glob| glob.matches(&document.name)))
 }
 

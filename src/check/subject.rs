@@ -121,7 +121,7 @@ impl<'a> Subject<'a> {
 
     /// Any file's text, by its path from the project root.
     pub(super) fn text_of(&self, file: &str) -> Option<Cow<'a, str>> {
-        match file.strip_prefix(&self.snapshot.file("")) {
+        match self.snapshot.name_of(file) {
             Some(name) => Some(self.snapshot.document(name)?.text.as_str().into()),
             None => Some(String::from_utf8_lossy(&self.project.read(file)?).into_owned().into()),
         }

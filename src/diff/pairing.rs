@@ -18,7 +18,6 @@ pub(crate) fn pair<'a>(before: &[EntryRef<'a>], after: &[EntryRef<'a>]) -> Vec<O
     let name = |entry: EntryRef<'a>| entry.document.name.as_str();
     let id = |entry: EntryRef<'a>| entry.id().to_lowercase();
     // Most entries are untouched, and this pairs them without deriving their ids.
-
     pairing.by(|entry| Some((name(entry), entry.group_titles().collect::<Vec<_>>(), entry.source())));
     pairing.by(|entry| Some((name(entry), id(entry), entry.source())));
     pairing.by(|entry| Some((name(entry), id(entry))));

@@ -9,7 +9,6 @@ use super::relocate::{has_own_title, relocate};
 use super::target::{self, EntryType};
 use super::{guards, supersede};
 use crate::error::{Error, Result};
-
 use crate::model::manifest::{ModuleKind, settings::one_or_many};
 use crate::model::{EntryRef, FieldName, FileRole, Kind, Shape, Snapshot, Status};
 use crate::plan::Draft;

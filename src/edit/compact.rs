@@ -84,7 +84,7 @@ impl Compact {
 
 fn find_target<'a>(snapshot: &'a Snapshot, typed: &str) -> Result<&'a Document> {
     let name = paths::relative(&normalize::canonical(typed)).unwrap_or_default();
-    let name = name.strip_prefix(&snapshot.file("")).unwrap_or(&name);
+    let name = snapshot.name_of(&name).unwrap_or(&name);
     let found = snapshot
         .document(name)
         .or_else(|| snapshot.document(&format!("{name}.md")))

@@ -78,7 +78,6 @@ impl<'a> Relinked<'a> {
         let written = written.trim_start().trim_start_matches('<');
         let start = link.end - written.len();
         let local = target.strip_prefix(CURSOR_SCHEME).unwrap_or(target);
-
         let path = percent_decode_str(local.split(['#', '?']).next().unwrap_or(local)).decode_utf8_lossy();
         if paths::is_url(local) || path.is_empty() {
             return;

@@ -18,13 +18,11 @@ use rmcp::model::{
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
-
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::sync::Mutex;
 
 use crate::app::Context;
 use crate::error::{Error, Result};
-
 use session::Session;
 
 /// As much as the main thread has, on which the same work runs for the command line.

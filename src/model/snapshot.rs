@@ -44,6 +44,11 @@ impl Snapshot {
         format!("{}/{name}", self.folder)
     }
 
+    /// The name in the store of a path from the project root; `None` if it lies elsewhere.
+    pub(crate) fn name_of<'p>(&self, path: &'p str) -> Option<&'p str> {
+        path.strip_prefix(&self.folder)?.strip_prefix('/')
+    }
+
     pub(crate) fn document(&self, name: &str) -> Option<&Document> {
         self.documents.get(name).map(Arc::as_ref)
     }

@@ -33,6 +33,11 @@ pub(crate) fn whole(text: &str, span: &Span) -> Span {
     start_of(text, span.start)..end_of(text, span.start + content.len().saturating_sub(1))
 }
 
+/// The ending for lines that are added to `text`: CRLF if it has any.
+pub(crate) fn ending(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}
+
 pub(crate) fn bom_length(text: &str) -> usize {
     if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
 }

@@ -13,7 +13,6 @@ pub(crate) mod secrets;
 pub(crate) mod similarity;
 pub(crate) mod terms;
 pub(crate) mod tokens;
-
 pub(crate) mod yaml;
 
 /// Byte offsets into a text.

@@ -11,19 +11,26 @@ pub(crate) struct YamlError {
     pub(crate) message: String,
 }
 
+impl YamlError {
+    /// A parser's complaint, less its own line number, which would be wrong for front matter.
+    pub(crate) fn new(line: usize, complaint: &impl ToString) -> Self {
+        let message = limits::named_in(complaint);
+        Self { line, message: message.split(" at line ").next().unwrap_or_default().to_owned() }
+    }
+}
+
+impl From<serde_yaml::Error> for YamlError {
+    fn from(error: serde_yaml::Error) -> Self {
+        Self::new(error.location().map_or(1, |location| location.line()), &error)
+    }
+}
+
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
     let text = text.trim_start_matches('\u{feff}');
-
     if let Some(line) = overnested_line(text) {
         return Err(YamlError { line, message: limits::too_deep() });
     }
-    serde_yaml::from_str(text).map_err(|error| {
-        let line = error.location().map_or(1, |location| location.line());
-        let message = limits::named_in(&error);
-        // The library's own line numbers would be wrong for front matter.
-        let cause = message.split(" at line ").next().unwrap_or_default();
-        YamlError { line, message: cause.to_owned() }
-    })
+    Ok(serde_yaml::from_str(text)?)
 }
 
 /// The scanner is quadratic in bracket depth and runs before the library's own depth check.

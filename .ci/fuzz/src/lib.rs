@@ -1,4 +1,5 @@
 //! Fuzzing entry points. The package has no library, so the layers below its front ends are compiled in here.
+// What only the front ends use is unused here, and their features do not exist.
 #![allow(dead_code, unused_imports, unexpected_cfgs)]
 
 #[path = "../../../src/app/mod.rs"]

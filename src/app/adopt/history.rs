@@ -50,12 +50,14 @@ impl App {
         let snapshot = self.snapshot(Scope::Everything)?;
         let git = Git::open(&self.store.root, "`link`")?;
         let wanted = link::wanted(&snapshot, &request.ids)?;
+        let is_shallow = git.is_shallow();
         // History is read before the lock is taken, since that can take long.
         let findings = match git.commit("HEAD") {
-            Ok(_) if !wanted.is_empty() => findings(git, &snapshot, &wanted, request.most_files, progress)?,
+            Ok(_) if !wanted.is_empty() => {
+                findings(git, &snapshot, &wanted, is_shallow, request.most_files, progress)?
+            }
             _ => Findings::default(),
         };
-        let is_shallow = git.is_shallow();
         self.change(Right::Write, Gate::Sound, consent, |draft| {
             if is_shallow {
                 draft.warn(
@@ -71,6 +73,7 @@ fn findings(
     git: Git<'_>,
     snapshot: &Snapshot,
     wanted: &[EntryRef<'_>],
+    is_shallow: bool,
     most_files: usize,
     progress: Progress<'_>,
 ) -> Result<Findings> {
@@ -107,7 +110,7 @@ fn findings(
     let mut findings = Findings { origins: origins.of_entries(snapshot), ..Findings::default() };
     let mut needed: HashSet<&str> =
         wanted.iter().filter_map(|entry| findings.origins.get(entry.id())).map(String::as_str).collect();
-    if git.is_shallow() {
+    if is_shallow {
         // Where history is cut off, a commit seems to add everything.
         for edge in git.line(&["rev-list", "--max-parents=0", "HEAD", "--"])?.lines() {
             needed.remove(edge);

@@ -39,6 +39,13 @@ pub(crate) enum TextChange {
     },
 }
 
+impl FileEdit {
+    /// The change at `path`, from the project root, unless that is a file of the store.
+    fn outside_store(&self, snapshot: &Snapshot, path: Option<String>) -> Option<(String, &TextChange)> {
+        Some((path.filter(|path| snapshot.name_of(path).is_none())?, &self.change))
+    }
+}
+
 impl App {
     pub(super) fn before_edit(
         &self,
@@ -48,18 +55,17 @@ impl App {
     ) -> Reply {
         let (mut own, mut denials) = (Vec::new(), Vec::new());
         for edit in edits {
-            match self.in_another_tree(&edit.path) {
+            let inside = self.project_path(&edit.path);
+            match self.in_another_tree(&edit.path, inside.as_deref()) {
                 Some(other) => denials.extend(other.snapshot(Scope::Routable).iter().flat_map(|snapshot| {
                     let path = self.working_dir.join(&edit.path);
                     let path = other.project_path(&path.to_string_lossy());
-                    let path = path.filter(|path| !path.starts_with(&snapshot.file("")));
-                    other.denials(snapshot, path.map(|path| (path, &edit.change)).as_slice())
+                    other.denials(snapshot, edit.outside_store(snapshot, path).as_slice())
                 })),
-                None => own.push(edit),
+                None => own.extend(edit.outside_store(memory.snapshot, inside)),
             }
         }
-        let edits = self.outside_store(memory.snapshot, own);
-        denials.extend(self.denials(memory.snapshot, &edits));
+        denials.extend(self.denials(memory.snapshot, &own));
         let (mut message, is_denied) = (Message::default(), !denials.is_empty());
         if is_denied {
             message.say(DENIED);
@@ -71,7 +77,7 @@ impl App {
         if memory.snapshot.manifest().settings.hooks.before_edit == BeforeEdit::Hold && session.is_kept() {
             let mut held = Message::default();
             let (heading, target) = if is_denied { (GOVERNS, &mut message) } else { (HELD, &mut held) };
-            if tell_governing(memory, &edits, heading, session, target) && !is_denied && session.save() {
+            if tell_governing(memory, &own, heading, session, target) && !is_denied && session.save() {
                 return held.into_refusal();
             }
         }
@@ -79,7 +85,10 @@ impl App {
     }
 
     pub(super) fn after_edit(&self, memory: &Memory<'_>, edits: &[FileEdit], session: &mut Session) -> Reply {
-        let (mut message, edits) = (Message::default(), self.outside_store(memory.snapshot, edits));
+        let placed = edits
+            .iter()
+            .filter_map(|edit| edit.outside_store(memory.snapshot, self.project_path(&edit.path)));
+        let (mut message, edits) = (Message::default(), placed.collect::<Vec<_>>());
         let mode = memory.snapshot.manifest().settings.hooks.before_edit;
         // An agent that works for an hour on one prompt should not wait that long for a correction.
         if !edits.is_empty() {
@@ -91,9 +100,10 @@ impl App {
         message.into_context()
     }
 
-    /// The application over the store of the file's own work tree, if that is another one.
-    fn in_another_tree(&self, path: &str) -> Option<Self> {
-        let file = match self.project_path(path) {
+    /// The application over the store of the file's own work tree, if that is another one. `inside` is
+    /// the file's path in this project, if it has one.
+    fn in_another_tree(&self, path: &str, inside: Option<&str>) -> Option<Self> {
+        let file = match inside {
             Some(inside) => {
                 let file = self.store.root.join(inside);
                 let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.store.root);
@@ -108,17 +118,6 @@ impl App {
             Store::discover(&location).ok().filter(|store| store.path().is_dir())
         })?;
         (store.root != self.store.root).then(|| Self { store, ..self.clone() })
-    }
-
-    /// The edits to the project's own files, with paths from its root.
-    fn outside_store<'e>(
-        &self,
-        snapshot: &Snapshot,
-        edits: impl IntoIterator<Item = &'e FileEdit>,
-    ) -> Vec<(String, &'e TextChange)> {
-        let placed =
-            edits.into_iter().filter_map(|edit| Some((self.project_path(&edit.path)?, &edit.change)));
-        placed.filter(|(path, _)| !path.starts_with(&snapshot.file(""))).collect()
     }
 
     /// One for each entry that forbids what `edits` add.

@@ -16,7 +16,7 @@ mod state;
 pub(crate) use contracts::{DoneReport, describe};
 pub(crate) use edits::{FileEdit, TextChange};
 #[cfg(feature = "ui")]
-pub(crate) use session::Delivery;
+pub(crate) use session::{Delivery, deliveries};
 
 use std::cell::OnceCell;
 
@@ -124,7 +124,6 @@ impl App {
 /// The first fault that keeps entries, or the settings of hooks and contracts, from being read.
 fn damage(snapshot: &Snapshot) -> Option<Error> {
     let mut settings = snapshot.manifest().problems.iter();
-
     match settings.find(|problem| problem.kind == ProblemKind::BadSettings) {
         Some(problem) => Some(problem.to_error(&snapshot.file(names::MANIFEST))),
         None => snapshot.require_all_entries().err(),

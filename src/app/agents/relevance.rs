@@ -9,7 +9,7 @@ use super::session::Session;
 use crate::app::App;
 use crate::model::{Document, EntryRef, FieldName, FileRole, Shape, body};
 use crate::search::{self, Query};
-use crate::text::terms::for_each_word;
+use crate::text::{paths, terms::for_each_word};
 
 const HEADING: &str = "Project memory that may bear on this request:";
 const MOST_TOKENS: usize = 600;
@@ -126,7 +126,7 @@ fn clear_matches<'a>(prompt: &str, entries: &[EntryRef<'a>], memory: &Memory<'_>
 
     let mut scores = search::score(&query, entries);
     for (entry, score) in entries.iter().zip(&mut scores) {
-        let file = entry.document.name.rsplit('/').next().unwrap_or_default();
+        let file = paths::file_name(&entry.document.name);
         if (1..LEAST_TERMS_ON_REQUEST).contains(&score.typed_terms)
             && entry.document.role != FileRole::Handbook
             && !loads_unasked(*entry, memory)

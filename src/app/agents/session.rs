@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::baseline::Baseline;
 use super::state::{self, StateFile};
 use super::{Event, Moment};
-use crate::app::App;
 use crate::model::{Document, EntryRef};
 use crate::store::Store;
 use crate::text::{hash, normalize};
@@ -19,7 +18,8 @@ const DIGITS: usize = 12;
 const REPEAT_SECONDS: u64 = 30;
 
 /// What hooks have delivered to one agent.
-#[derive(Debug, Clone, Serialize)]
+#[cfg(feature = "ui")]
+#[derive(Debug)]
 pub(crate) struct Delivery {
     pub(crate) host: String,
     /// A short hash of the host's session id.
@@ -168,16 +168,14 @@ pub(super) fn records(store: &Store) -> Vec<Record> {
     records
 }
 
-impl App {
-    /// The sessions of the last week, the latest first.
-    #[cfg_attr(not(feature = "ui"), allow(dead_code))]
-    pub(crate) fn deliveries(&self) -> Vec<Delivery> {
-        let delivery = |record: Record| Delivery {
-            host: record.host,
-            session: record.session,
-            updated: record.updated,
-            ids: record.delivered.into_keys().collect(),
-        };
-        records(&self.store).into_iter().map(delivery).collect()
-    }
+/// The sessions of the last week, the latest first.
+#[cfg(feature = "ui")]
+pub(crate) fn deliveries(store: &Store) -> Vec<Delivery> {
+    let delivery = |record: Record| Delivery {
+        host: record.host,
+        session: record.session,
+        updated: record.updated,
+        ids: record.delivered.into_keys().collect(),
+    };
+    records(store).into_iter().map(delivery).collect()
 }

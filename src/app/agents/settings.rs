@@ -102,7 +102,7 @@ fn with_toml_server(file: &str, text: &str, arguments: &[String]) -> Result<Stri
         )
     })?;
     let arguments: Array = arguments.iter().collect();
-    let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let ending = lines::ending(text);
     match document.get_mut("mcp_servers") {
         Some(servers) if servers.get(SERVER).is_some() => return Ok(text.to_owned()),
         Some(servers) if !servers.is_table() => {

@@ -21,7 +21,6 @@ struct Json<'a> {
     entries: Vec<JsonEntry<'a>>,
     omitted: Vec<JsonEntry<'a>>,
     contents: String,
-
     personal: &'a [Preference],
     #[serde(skip_serializing_if = "Option::is_none")]
     explain: Option<Explanation>,

@@ -57,7 +57,7 @@ impl App {
         }
         if let Some(revision) = &request.changed {
             let changed = Git::open(&self.store.root, "--changed")?.changed_paths(revision)?;
-            paths.extend(changed.into_iter().filter(|path| !path.starts_with(&snapshot.file(""))));
+            paths.extend(changed.into_iter().filter(|path| snapshot.name_of(path).is_none()));
         }
 
         let personal = if request.no_personal { None } else { personal::for_pack(&mut diagnostics.warnings) };

@@ -9,6 +9,7 @@ use crate::limits::{self, FILE_BYTES};
 use crate::merge::{self, Versions};
 use crate::model::names;
 use crate::plan::Draft;
+use crate::text::lines;
 
 const ATTRIBUTES: &str = ".gitattributes";
 const DRIVER_KEY: &str = "merge.custodian.driver";
@@ -57,7 +58,7 @@ impl App {
             self.store.folder.replace('[', "[[]").replace(' ', "[[:space:]]")
         );
         if !text.lines().any(|own| own.trim() == line) {
-            let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+            let ending = lines::ending(text);
             let gap = if text.is_empty() || text.ends_with('\n') { "" } else { ending };
             draft.write_project_file(&file, format!("{text}{gap}{line}{ending}"));
         }

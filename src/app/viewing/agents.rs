@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Viewer;
 use crate::app::EntrySummary;
-use crate::app::agents::Delivery;
+use crate::app::agents::{Delivery, deliveries};
 use crate::model::links::Resolver;
 use crate::model::{Snapshot, Supersessions};
 
@@ -38,8 +38,9 @@ impl Viewer {
                 known.into_iter().map(|entry| EntrySummary::new(entry, supersessions.status(entry)));
             Agent { host, session, updated, entries: entries.collect() }
         };
-        let running =
-            self.app.deliveries().into_iter().filter(|own| now.saturating_sub(own.updated) < RUNNING_SECONDS);
+        let running = deliveries(&self.app.store)
+            .into_iter()
+            .filter(|own| now.saturating_sub(own.updated) < RUNNING_SECONDS);
         Agents { agents: running.map(agent).collect() }
     }
 }

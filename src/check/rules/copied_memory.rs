@@ -66,7 +66,7 @@ fn imports(subject: &Subject<'_>, file: &Present) -> Vec<Finding> {
         let path = paths::resolve(&file.file.path, written)?;
         subject
             .snapshot
-            .document(path.strip_prefix(&subject.snapshot.file(""))?)
+            .document(subject.snapshot.name_of(&path)?)
             .filter(|document| document.role.holds_entries())?;
         Some(Finding::at(
             &file.file.path,

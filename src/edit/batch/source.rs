@@ -7,7 +7,6 @@ use serde::de::{DeserializeSeed, Deserializer, Error as _, IgnoredAny, MapAccess
 use serde_json::{Map, Value};
 use serde_yaml::Value as Shape;
 
-use crate::limits;
 use crate::text::yaml::{self, YamlError};
 
 /// JSON is YAML, but for tabs and a few escapes.
@@ -17,20 +16,14 @@ fn is_json(text: &str) -> bool {
 
 /// Both syntaxes are first read as a [`Shape`], which refuses a repeated key.
 pub(super) fn read(text: &str) -> Result<Value, YamlError> {
-    let fault = |line: usize, cause: &dyn fmt::Display| YamlError {
-        line,
-        message: limits::named_in(&cause).split(" at line ").next().unwrap_or_default().to_owned(),
-    };
     if is_json(text) {
         return serde_json::from_str::<Shape>(text)
             .and_then(serde_json::to_value)
-            .map_err(|error| fault(error.line(), &error));
+            .map_err(|error| YamlError::new(error.line(), &error));
     }
     match yaml::parse::<Shape>(text)? {
         Shape::Null => Ok(Value::Null),
-        shape => AsTyped(&shape)
-            .deserialize(serde_yaml::Deserializer::from_str(text))
-            .map_err(|error| fault(error.location().map_or(1, |place| place.line()), &error)),
+        shape => Ok(AsTyped(&shape).deserialize(serde_yaml::Deserializer::from_str(text))?),
     }
 }
 
